@@ -1,0 +1,69 @@
+title: "spacy_disco"
+description: >-
+  Train and evaluate a discontinuous constituency parser. `spacy project run train` does all of
+  it; docs/training.md explains the variables.
+
+vars:
+  treebank: "alpino"
+  config: "default"
+  # An encoder's name or folder. Empty: the config's.
+  encoder: ""
+  # 0: the config's number.
+  epochs: 0
+  gpu: -1
+  # A folder with the treebank's archive, in place of the download.
+  source: ""
+  version: "0.1.0"
+
+directories: ["assets", "corpus", "training", "metrics", "packages"]
+
+workflows:
+  train:
+    - fetch
+    - convert
+    - fit
+    - evaluate
+
+commands:
+  - name: fetch
+    help: "Get the treebank at its pinned commit, and verify it"
+    script:
+      - 'python scripts/workflow.py fetch ${vars.treebank} "--source=${vars.source}"'
+
+  - name: convert
+    help: "Split the treebank and write it as .spacy files"
+    script:
+      - 'python scripts/workflow.py convert ${vars.treebank} "--source=${vars.source}"'
+
+  - name: fit
+    help: "Train a pipeline"
+    script:
+      - >-
+        python scripts/workflow.py train ${vars.treebank} ${vars.config}
+        "--encoder=${vars.encoder}" --epochs=${vars.epochs} --gpu=${vars.gpu}
+
+  - name: evaluate
+    help: "Score the best checkpoint on the test split"
+    script:
+      - >-
+        python -m spacy_disco evaluate corpus/${vars.treebank}/test.spacy
+        --model training/${vars.treebank}-${vars.config}/model-best --gpu-id ${vars.gpu}
+        --json --output metrics/${vars.treebank}-${vars.config}.json
+      - "python -m json.tool metrics/${vars.treebank}-${vars.config}.json"
+
+  - name: package
+    help: "Build a wheel of the trained pipeline in packages/"
+    script:
+      - >-
+        python -m spacy package training/${vars.treebank}-${vars.config}/model-best packages
+        --name disco_${vars.treebank} --version ${vars.version} --build wheel --force
+
+  - name: bundle
+    help: "Make the trained pipeline the package's own parser for its language"
+    script:
+      - "python scripts/workflow.py bundle training/${vars.treebank}-${vars.config}/model-best"
+
+  - name: clean
+    help: "Remove corpora, pipelines, metrics and packages"
+    script:
+      - "python scripts/workflow.py clean"

@@ -1,0 +1,102 @@
+"""The steps of project.yml that take more than one plain command."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+import typer
+from spacy.cli.train import train as spacy_train
+from spacy.util import load_config, registry
+from thinc.api import Config
+
+from spacy_disco import DiscoError, write
+from spacy_disco.cli.fetch import fetch as fetch_treebank
+from spacy_disco.cli.terminal import note, run, track
+from spacy_disco.models.bundles import BUNDLES, save_bundle
+from spacy_disco.pipeline.corpus import Corpus
+from spacy_disco.treebanks.catalog import OPEN_TREEBANKS
+from spacy_disco.treebanks.splits import recipe, split_treebank
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+Setting = Annotated[str, typer.Option()]
+
+_EVALUATIONS = 5
+_MIN_STEPS = 300
+_OUTPUTS = ("corpus", "training", "metrics", "packages")
+
+
+@app.command()
+def fetch(treebank: str, source: Setting = "") -> None:
+    """Get the treebank into assets/, if it is one that can be fetched."""
+    recipe(treebank)
+    if treebank in OPEN_TREEBANKS:
+        fetch_treebank(treebank, Path(source) if source else None)
+
+
+@app.command()
+def convert(treebank: str, source: Setting = "") -> None:
+    """Write the treebank's splits to corpus/."""
+    folder = Path("corpus", treebank)
+    splits = split_treebank(treebank, Path("assets", treebank))
+    folder.mkdir(parents=True, exist_ok=True)
+    for split, trees in splits.items():
+        count = write(track(trees, f"Writing {split}", len(trees)), folder / f"{split}.spacy")
+        note(f"{split}: {count:,} sentences")
+
+
+@app.command()
+def train(
+    treebank: str, config: str, encoder: Setting = "", epochs: float = 0, gpu: int = -1
+) -> None:
+    """Run `spacy train` with the treebank's language and a schedule that fits its size."""
+    name = config.removesuffix(".cfg")
+    path = Path("configs", f"{name}.cfg")
+    if not path.is_file():
+        names = ", ".join(sorted(file.stem for file in path.parent.glob("*.cfg")))
+        raise DiscoError(f"there is no config {config!r}; use one of {names}")
+    settings = load_config(path)
+    corpus = Path("corpus", treebank)
+    language = recipe(treebank).language
+    steps = _count_steps(settings, corpus / "train.spacy", language, epochs)
+    overrides = {
+        "nlp.lang": language,
+        "paths.train": str(corpus / "train.spacy"),
+        "paths.dev": str(corpus / "dev.spacy"),
+        "vars.steps": steps,
+        "vars.warmup_steps": steps // 20,
+        "vars.eval_frequency": steps // _EVALUATIONS,
+    }
+    if encoder and "encoder" in settings["vars"]:
+        overrides["vars.encoder"] = encoder
+    note(f"Training for {steps:,} steps.")
+    spacy_train(path, Path("training", f"{treebank}-{config}"), use_gpu=gpu, overrides=overrides)
+
+
+@app.command()
+def bundle(pipeline: Path) -> None:
+    """Make a pipeline trained with default.cfg the package's parser for its language."""
+    nlp = spacy.load(pipeline)
+    name = nlp.config.interpolate()["vars"]["encoder"]
+    save_bundle(nlp.get_pipe("disco_constituency").model, BUNDLES / str(nlp.lang), name)  # type: ignore
+    note(f"Wrote {BUNDLES / str(nlp.lang)}.")
+
+
+@app.command()
+def clean() -> None:
+    """Remove all that the workflow has made. Fetched treebanks stay."""
+    for folder in _OUTPUTS:
+        if Path(folder).exists():
+            shutil.rmtree(folder)
+
+
+def _count_steps(settings: Config, corpus: Path, language: str, epochs: float) -> int:
+    """A multiple of the number of evaluations, so that the last step is evaluated too."""
+    batcher = registry.resolve({"batcher": settings.interpolate()["training"]["batcher"]})["batcher"]
+    batches = sum(1 for _ in batcher(Corpus(corpus)(spacy.blank(language))))
+    steps = epochs * batches if epochs else max(_MIN_STEPS, settings["vars"]["epochs"] * batches)
+    return max(1, round(steps / _EVALUATIONS)) * _EVALUATIONS
+
+
+if __name__ == "__main__":
+    run(app)

@@ -1,0 +1,1 @@
+"""Trees as labelled spans over an order, and CKY to choose among them."""

@@ -1,0 +1,81 @@
+"""`spacy-disco parse`"""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..formats import write
+from ..formats.sources import Source, open_sources
+from ..formats.text import numbered_lines
+from ..formats.writing import output_format
+from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline
+from .terminal import track
+
+_BATCH_SIZE = 256
+
+
+class InputFormat(StrEnum):
+    TEXT = "text"
+    SENTENCES = "sentences"
+    TOKENS = "tokens"
+
+
+def parse(
+    input: Annotated[str, typer.Argument(help="A text file, a folder of them, or - for stdin.")],
+    model: Annotated[str, typer.Option("--model", "-m", help=MODEL_HELP)],
+    input_format: Annotated[
+        InputFormat,
+        typer.Option(help="Running text, a sentence a line, or that with spaces between tokens."),
+    ] = InputFormat.TEXT,
+    to: Annotated[str | None, typer.Option(help="The format to write.")] = None,
+    output: Annotated[str, typer.Option("--output", "-o", help="The file to write.")] = "-",
+    encoder: Encoder = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Parse text into trees."""
+    format = output_format(output, to)
+    nlp = load_pipeline(model, encoder, gpu_id)
+    docs = (doc for source in open_sources(input) for doc in _docs(nlp, source, input_format))
+    trees = (tree for doc in nlp.pipe(docs, batch_size=_BATCH_SIZE) for tree in doc._.disco_trees)
+    write(track(trees, "Parsing sentences"), output, format.name)
+
+
+def _docs(nlp: Language, source: Source, input_format: InputFormat) -> Iterator[Doc]:
+    lines = _text_lines(source)
+    if input_format is InputFormat.TEXT:
+        yield from map(nlp.tokenizer, _paragraphs(lines))
+        return
+    for line in lines:
+        if not line.strip():
+            continue
+        if input_format is InputFormat.TOKENS:
+            doc = Doc(nlp.vocab, words=[word for word in line.replace("\t", " ").split(" ") if word])
+        else:
+            doc = nlp.tokenizer(line.strip())
+        for token in doc:
+            token.is_sent_start = token.i == 0
+        yield doc
+
+
+def _text_lines(source: Source) -> Iterator[str]:
+    for number, line in numbered_lines(source):
+        if "\0" in line:
+            raise source.error(f"line {number}", "this is no text: it has a zero byte")
+        yield line
+
+
+def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
+    """No sentence runs across a blank line."""
+    paragraph: list[str] = []
+    for line in lines:
+        if line.strip():
+            paragraph.append(line.strip())
+        elif paragraph:
+            yield " ".join(paragraph)
+            paragraph = []
+    if paragraph:
+        yield " ".join(paragraph)

@@ -1,0 +1,117 @@
+"""Putting trees on Docs and taking them off."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc, Span, Token
+from spacy.vocab import Vocab
+
+from ..errors import AnnotationError
+from ..trees import Node, Tree, join_trees
+from ..trees.record import from_record, to_record
+from .storage import ORDERS, TREES, Stored, is_word, word_tokens
+
+
+class TokenAnchor:
+    """The tokens that a tree's words stand for."""
+
+    def __init__(self, doc: Doc, tokens: Sequence[Token]) -> None:
+        self._doc = doc
+        self._places = [(token.i, token.idx, len(token)) for token in tokens]
+
+    def tokens(self, indices: Sequence[int]) -> list[Token]:
+        return [self._token(index) for index in indices]
+
+    def span(self, first: int, last: int) -> Span:
+        return self._doc[self._token(first).i : self._token(last).i + 1]
+
+    def _token(self, index: int) -> Token:
+        position, offset, size = self._places[index]
+        if position < len(self._doc):
+            token = self._doc[position]
+            if token.idx == offset and len(token) == size:
+                return token
+        raise AnnotationError("the Doc was retokenized after this tree was taken from it")
+
+
+def stored_tree(stored: Stored) -> Tree:
+    return _anchored(_plain_tree(stored), stored.tokens[0].doc, stored.tokens)
+
+
+def store_tree(tokens: Sequence[Token], tree: Tree) -> None:
+    record = to_record(tree)
+    del record["words"]
+    TREES.put(tokens, record)
+
+
+def get_doc_trees(doc: Doc) -> list[Tree] | None:
+    found = TREES.of_doc(doc)
+    return None if found is None else [stored_tree(stored) for stored in found]
+
+
+def get_doc_tree(doc: Doc) -> Tree | None:
+    return _joined(doc, TREES.of_doc(doc))
+
+
+def get_span_tree(span: Span) -> Tree | None:
+    """The tree of a sentence, or of several whole ones. Any other Span has none."""
+    tokens = word_tokens(span)
+    if tokens:
+        TREES.covering(tokens[0])  # A stale record is an error for each part of its sentence.
+    return _joined(span.doc, TREES.exactly(tokens))
+
+
+def set_span_tree(span: Span, tree: Tree | None) -> None:
+    """Replace whatever trees and orders the Span's words had. `None` only removes them."""
+    tokens = word_tokens(span)
+    if tree is not None:
+        if not isinstance(tree, Tree):
+            raise AnnotationError(
+                f"disco_tree takes a Tree, not {type(tree).__name__}; see Tree.from_string"
+            )
+        words = [token.text for token in tokens]
+        if words != list(tree.words):
+            raise AnnotationError(
+                f"the tree's words {list(tree.words)} are not the words {words} "
+                f"of tokens {span.start} to {span.end}"
+            )
+    if tokens:
+        TREES.discard(tokens)
+        ORDERS.discard(tokens)
+        if tree is not None:
+            store_tree(tokens, tree)
+
+
+def get_token_parent(token: Token) -> Node | None:
+    """The lowest phrase over the token in its sentence's tree: the root, if there is no other."""
+    stored = TREES.covering(token) if is_word(token) else None
+    if stored is None:
+        return None
+    index = [word.i for word in stored.tokens].index(token.i)
+    return Node(stored_tree(stored), index).parent
+
+
+def tree_to_doc(tree: Tree, vocab: Vocab) -> Doc:
+    """A Doc of one sentence with the tree's words and tags, and the tree on it."""
+    starts: list[bool | int | None] = [index == 0 for index in range(len(tree))]
+    doc = Doc(vocab, words=list(tree.words), tags=list(tree.tags), sent_starts=starts)
+    if any(word.isspace() for word in tree.words):
+        raise AnnotationError("a word of nothing but whitespace can't be a leaf on a Doc")
+    set_span_tree(doc[:], tree)
+    return doc
+
+
+def _plain_tree(stored: Stored) -> Tree:
+    return from_record({**stored.record, "words": [token.text for token in stored.tokens]})
+
+
+def _joined(doc: Doc, found: list[Stored] | None) -> Tree | None:
+    if found is None:
+        return None
+    if len(found) == 1:
+        return stored_tree(found[0])
+    tokens = [token for stored in found for token in stored.tokens]
+    return _anchored(join_trees(map(_plain_tree, found)), doc, tokens)
+
+
+def _anchored(tree: Tree, doc: Doc, tokens: Sequence[Token]) -> Tree:
+    return tree._anchored(TokenAnchor(doc, tokens))

@@ -1,0 +1,25 @@
+"""The errors and the warning that this package raises."""
+
+
+class DiscoError(ValueError):
+    """Bad input or a bad setup. The message names the place and the cause."""
+
+
+class TreeError(DiscoError):
+    """Nodes that don't make a tree."""
+
+
+class FormatError(DiscoError):
+    """A file that can't be read, or a tree that a format can't hold."""
+
+
+class AnnotationError(DiscoError):
+    """An annotation that doesn't fit its Doc, for instance after retokenizing."""
+
+
+class ModelError(DiscoError):
+    """A model that is missing, untrained or cut off from its encoder."""
+
+
+class DiscoWarning(UserWarning):
+    """Something was left out or handled in a way that the caller should know of."""

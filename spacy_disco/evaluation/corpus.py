@@ -1,0 +1,35 @@
+"""Scoring one corpus against another, sentence by sentence."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from ..errors import DiscoError
+from ..trees import Tree
+from .alignment import same_words
+from .brackets import BracketScorer
+from .scores import Scores
+
+
+def evaluate(
+    gold: Iterable[Tree], predicted: Iterable[Tree], *, max_length: int | None = None
+) -> Scores:
+    """Score trees over the same sentences in the same order. The first mismatch is an error.
+
+    `max_length` leaves out longer sentences, counting punctuation.
+    """
+    scorer = BracketScorer()
+    for number, (wanted, found) in enumerate(zip_longest(gold, predicted), 1):
+        if wanted is None or found is None or not same_words(wanted.words, found.words):
+            raise DiscoError(
+                f"sentence {number} differs: the gold trees have {_describe(wanted)}, "
+                f"and the predicted trees have {_describe(found)}"
+            )
+        if max_length is None or len(wanted) <= max_length:
+            scorer.add(wanted, found)
+    return scorer.scores
+
+
+def _describe(tree: Tree | None) -> str:
+    if tree is None:
+        return "no more"
+    return repr(" ".join(tree.words)) + (f" (id {tree.id})" if tree.id else "")

@@ -1,0 +1,96 @@
+"""The figures of an evaluation. All are in percent, and `None` where there is nothing to count."""
+
+from dataclasses import dataclass, field
+
+
+def percent(part: int, whole: int) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+@dataclass
+class Counts:
+    """Brackets in the gold trees, in the predicted trees, and in both."""
+
+    gold: int = 0
+    predicted: int = 0
+    correct: int = 0
+
+    @property
+    def recall(self) -> float | None:
+        return percent(self.correct, self.gold)
+
+    @property
+    def precision(self) -> float | None:
+        return percent(self.correct, self.predicted)
+
+    @property
+    def f1(self) -> float | None:
+        return percent(2 * self.correct, self.gold + self.predicted) if self.gold else None
+
+
+@dataclass
+class Scores:
+    """Sums over a corpus. `scores.f1` and `scores["f1"]` are the same."""
+
+    sentences: int = 0
+    exact_sentences: int = 0
+    brackets: Counts = field(default_factory=Counts)
+    disco_brackets: Counts = field(default_factory=Counts)
+    words: int = 0
+    """The gold words that count, so without punctuation."""
+    correct_tags: int = 0
+    unaligned_words: int = 0
+    """When scoring from raw text: the gold words that the tokenizer cut otherwise."""
+
+    @property
+    def f1(self) -> float | None:
+        return self.brackets.f1
+
+    @property
+    def recall(self) -> float | None:
+        return self.brackets.recall
+
+    @property
+    def precision(self) -> float | None:
+        return self.brackets.precision
+
+    @property
+    def disco_f1(self) -> float | None:
+        return self.disco_brackets.f1
+
+    @property
+    def disco_recall(self) -> float | None:
+        return self.disco_brackets.recall
+
+    @property
+    def disco_precision(self) -> float | None:
+        return self.disco_brackets.precision
+
+    @property
+    def exact_match(self) -> float | None:
+        return percent(self.exact_sentences, self.sentences)
+
+    @property
+    def tag_accuracy(self) -> float | None:
+        return percent(self.correct_tags, self.words)
+
+    def to_dict(self) -> dict[str, float | None]:
+        return {name: getattr(self, name) for name in _REPORTED}
+
+    def __getitem__(self, name: str) -> float | None:
+        return self.to_dict()[name]
+
+
+_REPORTED = (
+    "f1",
+    "recall",
+    "precision",
+    "disco_f1",
+    "disco_recall",
+    "disco_precision",
+    "exact_match",
+    "tag_accuracy",
+    "sentences",
+    "words",
+    "unaligned_words",
+)

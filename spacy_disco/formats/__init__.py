@@ -1,0 +1,7 @@
+"""Treebank files. Each format has a file with its reader and its writer."""
+
+from .catalog import FORMATS
+from .reading import from_string, read
+from .writing import to_string, write
+
+__all__ = ["FORMATS", "from_string", "read", "to_string", "write"]

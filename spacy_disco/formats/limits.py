@@ -1,0 +1,11 @@
+"""Sizes past which input is refused. All lie far above real treebanks."""
+
+MAX_NODES = 200_000
+"""Words and phrases in one tree."""
+MAX_LINE_BYTES = 16 * 2**20
+MAX_EXPANSION = 200
+"""How many times its size a compressed file may unpack to..."""
+FREE_EXPANSION_BYTES = 256 * 2**20
+"""...once it has unpacked to more than this."""
+
+TOO_MANY_NODES = f"the tree has more than {MAX_NODES:,} nodes"

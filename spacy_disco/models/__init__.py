@@ -1,0 +1,1 @@
+"""The thinc models that wrap the PyTorch modules, and the bundled parsers."""

@@ -1,0 +1,55 @@
+"""The registered architectures. `docs/training.md` explains their settings."""
+
+from ..modules.reordering_parser import Reorderer, ReorderingParser
+from .encoder import Tok2Vec
+from .parser import ParserModel, wrap_head
+
+
+def build_reorderer(
+    tok2vec: Tok2Vec,
+    width: int = 256,
+    depth: int = 1,
+    action_width: int = 200,
+    dropout: float = 0.15,
+    rearrangement: str = "search",
+    chains: bool = False,
+    learn_rate_scale: float = 1.0,
+) -> ParserModel:
+    """`spacy_disco.Reorderer.v1`"""
+    return wrap_head(
+        tok2vec,
+        Reorderer,
+        learn_rate_scale,
+        width=width,
+        depth=depth,
+        action_width=action_width,
+        dropout=dropout,
+        rearrangement=rearrangement,
+        chains=chains,
+    )
+
+
+def build_reordering_parser(
+    tok2vec: Tok2Vec,
+    width: int = 256,
+    depth: int = 1,
+    action_width: int = 200,
+    span_width: int = 192,
+    dropout: float = 0.15,
+    rearrangement: str = "search",
+    chains: bool = False,
+    learn_rate_scale: float = 1.0,
+) -> ParserModel:
+    """`spacy_disco.ReorderingParser.v1`"""
+    return wrap_head(
+        tok2vec,
+        ReorderingParser,
+        learn_rate_scale,
+        width=width,
+        depth=depth,
+        action_width=action_width,
+        span_width=span_width,
+        dropout=dropout,
+        rearrangement=rearrangement,
+        chains=chains,
+    )

@@ -1,0 +1,96 @@
+"""A pretrained transformer as a tok2vec layer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, cast
+
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..errors import ModelError
+from .shim import ModuleShim, Spec
+
+if TYPE_CHECKING:
+    from ..modules.encoder import WordEncoder
+    from ..modules.pretrained import Pretrained
+
+Tok2Vec = Model[list[Doc], list[Floats2d]]
+ENCODER_NAME = "disco_transformer_encoder"
+
+
+@dataclass
+class EncoderFactory:
+    """Builds the module. transformers and peft are slow to import, so they are imported here."""
+
+    name: str | None
+    adapter_rank: int
+    frozen_layers: int
+    dropout: float
+    precision: str
+
+    def __call__(self, spec: Spec) -> "WordEncoder":
+        from ..modules.pretrained import Pretrained
+
+        return self._adapt(Pretrained.from_description(spec))
+
+    def load(self, name: str) -> "WordEncoder":
+        from ..modules.pretrained import Pretrained
+
+        return self._adapt(Pretrained.load(name, self.dropout))
+
+    def _adapt(self, pretrained: "Pretrained") -> "WordEncoder":
+        from ..modules.encoder import WordEncoder
+
+        return WordEncoder(pretrained, self.adapter_rank, self.frozen_layers, self.precision)
+
+
+def build_transformer_encoder(
+    name: str | None = None,
+    adapter_rank: int = 16,
+    frozen_layers: int = 4,
+    dropout: float = 0.0,
+    precision: str = "auto",
+    learn_rate_scale: float = 0.4,
+) -> Tok2Vec:
+    """`spacy_disco.TransformerEncoder.v1`. `docs/training.md` explains the settings."""
+    factory = EncoderFactory(name, adapter_rank, frozen_layers, dropout, precision)
+    shim = ModuleShim(factory, learn_rate_scale)
+    return Model(ENCODER_NAME, _forward, init=_initialize, dims={"nO": None}, shims=[shim])
+
+
+def encoder_factory(model: Tok2Vec) -> EncoderFactory:
+    return cast(EncoderFactory, cast(ModuleShim, model.shims[0]).build)
+
+
+def load_encoder(model: Tok2Vec, name: str) -> None:
+    """Give the layer the pretrained weights of that name or folder, and fresh adapters."""
+    encoder = encoder_factory(model).load(name)
+    cast(ModuleShim, model.shims[0]).set_module(encoder, encoder.pretrained.describe)
+    model.set_dim("nO", encoder.width, force=True)
+
+
+def _initialize(model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
+    name = encoder_factory(model).name
+    if name is None:
+        raise ModelError(
+            "training needs an encoder: set model.tok2vec.name in the component's config, "
+            "or start from the bundled parser with bundled = true in its initialize block"
+        )
+    load_encoder(model, name)
+
+
+def _forward(
+    model: Tok2Vec, docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    with cast(ModuleShim, model.shims[0]).running(is_train) as encoder:
+        vectors = encoder([[token.text for token in doc] for doc in docs])
+
+    def backprop(gradients: list[Floats2d]) -> list[Doc]:
+        vectors.backward(xp2torch(model.ops.xp.concatenate(gradients), device=vectors.device))
+        return []
+
+    array = cast(Floats2d, torch2xp(vectors.detach(), ops=model.ops))
+    offsets = accumulate(map(len, docs), initial=0)
+    return [array[start:end] for start, end in pairwise(offsets)], backprop

@@ -1,0 +1,110 @@
+"""The thinc model around any head: it batches sentences, encodes them and runs the head."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..analysis import Analysis, Labels
+from ..modules.head import Head
+from ..trees import Tree
+from .batching import batch_by_cost
+from .encoder import Tok2Vec
+from .shim import ModuleShim, Spec
+from .vectors import Item, vector_source
+
+
+@dataclass(frozen=True)
+class Batch:
+    docs: Sequence[Doc]
+    items: Sequence[Item]
+
+
+@dataclass
+class Output:
+    """An analysis for each item when predicting; the loss for each word when training."""
+
+    analyses: list[Analysis] = field(default_factory=list)
+    loss: float = 0.0
+
+
+ParserModel = Model[Batch, Output]
+
+
+@dataclass(frozen=True)
+class HeadFactory:
+    head: type[Head]
+    settings: dict[str, Any]
+
+    def __call__(self, spec: Spec) -> Head:
+        return self.head(spec["input_width"], spec["labels"], **self.settings)
+
+
+def wrap_head(
+    tok2vec: Tok2Vec, head: type[Head], learn_rate_scale: float, **settings: Any
+) -> ParserModel:
+    """The model of an architecture. It is initialized with Docs as `X` and labels as `Y`."""
+    return Model(
+        "disco_parser",
+        _forward,
+        init=_initialize,
+        layers=[tok2vec],
+        refs={"tok2vec": tok2vec},
+        shims=[ModuleShim(HeadFactory(head, settings), learn_rate_scale)],
+    )
+
+
+def head_shim(model: ParserModel) -> ModuleShim:
+    return cast(ModuleShim, model.shims[0])
+
+
+def head_type(model: ParserModel) -> type[Head]:
+    return cast(HeadFactory, head_shim(model).build).head
+
+
+def collect_labels(model: ParserModel, trees: Iterable[Tree]) -> Labels:
+    return head_type(model).collect_labels(trees)
+
+
+def _initialize(model: ParserModel, X: list[Doc], Y: Labels) -> None:
+    tok2vec = model.get_ref("tok2vec")
+    tok2vec.initialize(X=X)
+    width = tok2vec.maybe_get_dim("nO") or tok2vec.predict(X)[0].shape[1]
+    head_shim(model).create({"input_width": int(width), "labels": Y})
+
+
+def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, Callable[..., Any]]:
+    """In training, each part of the batch goes forward and back before the next one starts.
+
+    That bounds memory. The callback only has to pass the gradient on to a shared encoder.
+    """
+    shim = head_shim(model)
+    source = vector_source(model.get_ref("tok2vec"), batch.docs, is_train)
+    lengths = [len(item.sentence.words) for item in batch.items]
+    analyses: dict[int, Analysis] = {}
+    total_loss = 0.0
+    for indices in batch_by_cost(lengths):
+        items = [batch.items[index] for index in indices]
+        with shim.running(is_train) as head:
+            arrays, backprop = source(items)
+            padded = xp2torch(model.ops.pad(arrays), requires_grad=is_train, device=shim.device)
+            if not is_train:
+                found = head.decode(padded, [item.sentence for item in items])
+                analyses.update(zip(indices, found, strict=True))
+                continue
+            padded.retain_grad()
+            loss = head.loss(padded, [item.gold for item in items]) / sum(lengths)
+            loss.backward()
+            total_loss += loss.item()
+            gradient = torch2xp(cast(torch.Tensor, padded.grad).contiguous(), ops=model.ops)
+            sizes = [lengths[index] for index in indices]
+            backprop(cast(list[Floats2d], model.ops.unpad(cast(Any, gradient), sizes)))
+
+    def finish(unused: object) -> None:
+        source.finish()
+
+    return Output([analyses[index] for index in sorted(analyses)], total_loss), finish

@@ -1,0 +1,144 @@
+"""A thinc shim for a PyTorch module whose sizes are known only after initializing or loading."""
+
+import json
+import multiprocessing
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import safetensors.torch
+import torch
+from thinc.api import Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from torch import Tensor, nn
+
+from ..errors import ModelError
+
+VERSION = 1
+_HEADER = "spacy_disco.header"
+
+Spec = dict[str, Any]
+"""Plain data from which a module is built again: sizes, labels, a tokenizer."""
+
+
+class ModuleShim(PyTorchShim):
+    """Stores its module as safetensors together with the spec that rebuilds it.
+
+    The module learns at `learn_rate_scale` times the optimizer's rate.
+    """
+
+    def __init__(self, build: Callable[[Spec], nn.Module], learn_rate_scale: float = 1.0) -> None:
+        super().__init__(None)
+        self.build = build
+        self.learn_rate_scale = learn_rate_scale
+        self._describe: Callable[[], Spec] = dict
+
+    @property
+    def is_built(self) -> bool:
+        return self._model is not None
+
+    @property
+    def module(self) -> Any:
+        if self._model is None:
+            raise ModelError(
+                "the model has no weights yet; train it, or call nlp.initialize with examples"
+            )
+        return self._model
+
+    @property
+    def spec(self) -> Spec:
+        return self._describe()
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.module.parameters()).device  # type: ignore[no-any-return]
+
+    def set_module(self, module: nn.Module, describe: Callable[[], Spec]) -> None:
+        """`describe` gives the spec. It is called only for saving, as a spec can be large."""
+        self._model = module.to(get_torch_default_device()).eval()
+        self._describe = describe
+
+    def create(self, spec: Spec) -> None:
+        self.set_module(self.build(spec), spec.copy)
+
+    @contextmanager
+    def running(self, is_train: bool) -> Iterator[Any]:
+        """The module, in the right mode."""
+        if multiprocessing.parent_process() is not None and torch.get_num_threads() > 1:
+            # Workers share the cores, and a forked one hangs in its parent's thread pool.
+            torch.set_num_threads(1)
+        if self.module.training != is_train:
+            self.module.train(is_train)
+        with torch.set_grad_enabled(is_train):
+            yield self.module
+
+    def trained_weights(self) -> dict[str, Tensor]:
+        weights = self.module.named_parameters()
+        return {name: weight for name, weight in weights if weight.requires_grad}
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        if not self.is_built:
+            return
+        for name, weight in self.trained_weights().items():
+            if weight.grad is not None:
+                updated, _ = optimizer(
+                    (self.id, name),
+                    torch2xp(weight.data),  # type: ignore[arg-type]
+                    torch2xp(weight.grad.contiguous()),  # type: ignore[arg-type]
+                    lr_scale=self.learn_rate_scale,
+                )
+                weight.data.copy_(xp2torch(updated, device=weight.device))
+                weight.grad = None
+        if hasattr(self.module, "weights_changed"):
+            self.module.weights_changed()
+
+    @contextmanager
+    def use_params(self, params: dict[tuple[int, str], Any]) -> Iterator[None]:
+        weights = self.trained_weights() if self.is_built else {}
+        backup = {name: weights[name].data.clone() for name in weights if (self.id, name) in params}
+        if not backup:
+            yield
+            return
+        replacements = {name: xp2torch(params[self.id, name]) for name in backup}
+        self.module.load_state_dict(replacements, strict=False)
+        try:
+            yield
+        finally:
+            self.module.load_state_dict(backup, strict=False)
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self.is_built:
+            super().to_device(device_type, device_id)
+
+    def to_bytes(self) -> bytes:
+        if not self.is_built:
+            return b""
+        header = bytearray(json.dumps({"version": VERSION, "spec": self.spec}).encode())
+        weights = self.module.state_dict()
+        tensors = {name: weight.cpu().contiguous() for name, weight in weights.items()}
+        tensors[_HEADER] = torch.frombuffer(header, dtype=torch.uint8)
+        return safetensors.torch.save(tensors)
+
+    def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
+        if not bytes_data:
+            self._model = None
+            return self
+        tensors = safetensors.torch.load(bytes_data)
+        header = json.loads(tensors.pop(_HEADER).numpy().tobytes())
+        if header["version"] != VERSION:
+            raise ModelError(
+                f"the weights have format {header['version']}, and this release of spacy_disco "
+                f"reads format {VERSION}"
+            )
+        module = self.build(header["spec"])
+        try:
+            module.load_state_dict(tensors, assign=True)
+        except RuntimeError as error:
+            raise ModelError(f"the weights don't fit the model in the config: {error}") from error
+        self.set_module(module, header["spec"].copy)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ModuleShim, (self.build, self.learn_rate_scale), self.to_bytes()
+
+    def __setstate__(self, state: bytes) -> None:
+        self.from_bytes(state)

@@ -1,0 +1,116 @@
+"""Word vectors for sentences, from a tok2vec of one's own or through a listener."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from spacy.pipeline.tok2vec import Tok2VecListener
+from spacy.tokens import Doc
+from thinc.types import Floats2d
+
+from ..analysis import Sentence
+from ..errors import ModelError
+from ..trees import Tree
+from ..trees.words import plain_spelling
+from .encoder import Tok2Vec
+
+_TRANSFORMER_LISTENER = "transformer-listener"
+
+Backprop = Callable[[list[Floats2d]], Any]
+
+
+@dataclass(frozen=True)
+class Item:
+    """A sentence and where it stands among the Docs of a batch."""
+
+    sentence: Sentence
+    doc: int
+    tokens: Sequence[int] | None
+    """`None` for a gold sentence that the Doc's tokens cut otherwise."""
+    gold: Tree | None = None
+
+
+class VectorSource(Protocol):
+    def __call__(self, items: Sequence[Item]) -> tuple[list[Floats2d], Backprop]: ...
+
+    def finish(self) -> None:
+        """Called once, after the last batch."""
+
+
+def listens(tok2vec: Tok2Vec) -> bool:
+    return any(
+        isinstance(node, Tok2VecListener) or node.name == _TRANSFORMER_LISTENER
+        for node in tok2vec.walk()
+    )
+
+
+def vector_source(tok2vec: Tok2Vec, docs: Sequence[Doc], is_train: bool) -> VectorSource:
+    return (SharedVectors if listens(tok2vec) else OwnVectors)(tok2vec, docs, is_train)
+
+
+class OwnVectors:
+    """Encodes each batch of sentences as it comes, so memory is bounded by the batch."""
+
+    def __init__(self, tok2vec: Tok2Vec, docs: Sequence[Doc], is_train: bool) -> None:
+        self.tok2vec = tok2vec
+        self.docs = docs
+        self.is_train = is_train
+
+    def __call__(self, items: Sequence[Item]) -> tuple[list[Floats2d], Backprop]:
+        docs = [
+            Doc(self.docs[item.doc].vocab, words=list(map(plain_spelling, item.sentence.words)))
+            for item in items
+        ]
+        return self.tok2vec(docs, self.is_train)
+
+    def finish(self) -> None:
+        """Each batch has already sent its gradient back."""
+
+
+class SharedVectors:
+    """Calls a listener once, on the Docs as they came, and sends one gradient back at the end.
+
+    The gradient goes back even when it is all zeros: the shared encoder waits for it.
+    """
+
+    def __init__(self, tok2vec: Tok2Vec, docs: Sequence[Doc], is_train: bool) -> None:
+        if not is_train:
+            _require_upstream(tok2vec, docs)
+        self.is_train = is_train and any(len(doc) for doc in docs)
+        self.vectors: list[Floats2d] = []
+        if any(len(doc) for doc in docs):
+            self.vectors, self.backprop = tok2vec(list(docs), is_train)
+        zeros = tok2vec.ops.xp.zeros_like
+        self.gradients = [zeros(array) for array in self.vectors] if is_train else []
+
+    def __call__(self, items: Sequence[Item]) -> tuple[list[Floats2d], Backprop]:
+        rows = [list(item.tokens or ()) for item in items]
+
+        def collect(gradients: list[Floats2d]) -> None:
+            for item, tokens, gradient in zip(items, rows, gradients, strict=True):
+                self.gradients[item.doc][tokens] += gradient
+
+        pairs = zip(items, rows, strict=True)
+        return [self.vectors[item.doc][tokens] for item, tokens in pairs], collect
+
+    def finish(self) -> None:
+        if self.is_train:
+            self.backprop(self.gradients)
+
+
+def _require_upstream(tok2vec: Tok2Vec, docs: Sequence[Doc]) -> None:
+    """A listener whose encoder has not run gives zeros, and those would parse into nonsense."""
+    for node in tok2vec.walk():
+        if isinstance(node, Tok2VecListener):
+            upstream, missing = "tok2vec", any(len(doc) and not doc.tensor.size for doc in docs)
+        elif node.name == _TRANSFORMER_LISTENER:
+            upstream = "transformer"
+            missing = any(len(doc) and getattr(doc._, "trf_data", None) is None for doc in docs)
+        else:
+            continue
+        if missing:
+            raise ModelError(
+                f"this component listens to a {upstream} component that has not run on the Doc; "
+                f"enable it, put it earlier in the pipeline, and when annotating during training "
+                f"list it in annotating_components"
+            )

@@ -1,0 +1,1 @@
+"""The PyTorch modules. They know nothing of spaCy or thinc."""

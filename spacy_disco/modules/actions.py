@@ -1,0 +1,98 @@
+"""The uni-directional action graphs of both directions."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from ..analysis import Analysis, Sentence
+from ..errors import ModelError
+from ..reordering import MODES, action_graph, rearrange
+from ..reordering.scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND, best_edges, edge_classes
+from ..reordering.search import best_order
+from .head import PADDING, pad_integers
+from .layers import append_vector
+
+SEARCH = "search"
+_MAX_DISTANCE = 24
+_IMPOSSIBLE = -1e4
+
+
+class ActionScorer(nn.Module):
+    """For each direction and word, one softmax over "no head" and each head with either label.
+
+    `rearrangement` is "search" for the best whole order, or a mode of Algorithm 1.
+    """
+
+    def __init__(
+        self, width: int, hidden_width: int, dropout: float, rearrangement: str, chains: bool
+    ) -> None:
+        super().__init__()
+        if rearrangement not in (SEARCH, *MODES):
+            raise ModelError(
+                f"rearrangement is {rearrangement!r}; use one of {', '.join((SEARCH, *MODES))}"
+            )
+        self.rearrangement = rearrangement
+        self.chains = chains
+        self.end = nn.Parameter(torch.zeros(width))
+        self.as_dependent = nn.Linear(width, 2 * hidden_width)
+        self.as_head = nn.Linear(width, 2 * hidden_width)
+        self.biaffine = nn.Parameter(torch.zeros(2, 2, hidden_width + 1, hidden_width))
+        self.no_head = nn.Linear(2 * hidden_width, 2)
+        nn.init.constant_(self.no_head.bias, 5.0)  # Most words have no head.
+        self.distance = nn.Parameter(torch.zeros(2, 2 * _MAX_DISTANCE + 1, 2))
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        """Log-probabilities as `reordering/scores.py` describes them.
+
+        (batch, n, width), (batch) -> (batch, 2, n, n + 1, 2)
+        """
+        size = states.shape[1]
+        dependents = self.dropout(nn.functional.gelu(self.as_dependent(states)))
+        heads = self.as_head(append_vector(states, lengths, self.end))
+        heads = self.dropout(nn.functional.gelu(heads)).unflatten(2, (2, -1))
+        with_bias = nn.functional.pad(dependents.unflatten(2, (2, -1)), (0, 1), value=1.0)
+        queries = torch.einsum("bwdi,dkij->bdwkj", with_bias, self.biaffine)
+        scores = torch.einsum("bdwkj,bhdj->bdwhk", queries, heads) * heads.shape[3] ** -0.25
+
+        head = torch.arange(size + 1, device=states.device)
+        offsets = head - head[:size, None]
+        distances = offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE
+        scores = scores + self.distance[:, distances]
+
+        possible = torch.zeros_like(scores, dtype=torch.bool)
+        is_word, is_end = head < lengths[:, None, None], head == lengths[:, None, None]
+        possible[:, FORWARD, :, :, MOVE_KIND] = is_word
+        possible[:, FORWARD, :, :, SPAN_KIND] = is_word & (offsets < 0)
+        possible[:, BACKWARD, :, :, MOVE_KIND] = is_word | is_end
+        possible[:, BACKWARD, :, :, SPAN_KIND] = is_word & (offsets > 0)
+        scores = scores.masked_fill(~possible, _IMPOSSIBLE)
+        is_no_head = torch.stack([offsets == 0, torch.zeros_like(offsets, dtype=torch.bool)], dim=2)
+        no_head = self.no_head(dependents).transpose(1, 2)[..., None, None]
+        scores = torch.where(is_no_head, no_head, scores)
+        return scores.flatten(3).log_softmax(dim=3).view_as(scores)
+
+    def loss(self, states: Tensor, lengths: Tensor, orders: Sequence[Sequence[int]]) -> Tensor:
+        rows = [row for order in orders for row in edge_classes(order).tolist()]
+        targets = pad_integers(rows, PADDING, states.device)
+        scores = self(states, lengths).flatten(3).flatten(0, 2)
+        return nn.functional.nll_loss(scores, targets.flatten(), reduction="sum")
+
+    def decode(
+        self, states: Tensor, lengths: Tensor, sentences: Sequence[Sentence]
+    ) -> list[Analysis]:
+        """A sentence that comes with an order keeps it."""
+        analyses = []
+        for padded, sentence in zip(self(states, lengths).cpu().numpy(), sentences, strict=True):
+            length = len(sentence.words)
+            scores = padded[:, :length, : length + 1]
+            order = sentence.order
+            if order is None and self.rearrangement != SEARCH:
+                edges = best_edges(scores)
+                order = rearrange(length, edges, self.rearrangement, self.chains)
+            else:
+                order = best_order(scores) if order is None else order
+                edges = action_graph(order)
+            analyses.append(Analysis(order, edges))
+        return analyses

@@ -1,0 +1,58 @@
+"""Layers that several heads use."""
+
+import torch
+from torch import Tensor, nn
+
+
+def length_mask(lengths: Tensor, size: int) -> Tensor:
+    """True where a position is no padding. (batch) -> (batch, size)"""
+    return torch.arange(size, device=lengths.device) < lengths[:, None]
+
+
+def take_rows(vectors: Tensor, rows: Tensor) -> Tensor:
+    """Each sentence's vectors in another order. (batch, n, width), (batch, m) -> (batch, m, width)"""
+    return vectors.gather(1, rows[..., None].expand(-1, -1, vectors.shape[2]))
+
+
+def append_vector(vectors: Tensor, lengths: Tensor, end: Tensor) -> Tensor:
+    """Put `end` after each sentence. (batch, n, width) -> (batch, n + 1, width)"""
+    padded = nn.functional.pad(vectors, (0, 0, 0, 1))
+    return torch.where(length_mask(lengths, padded.shape[1])[..., None], padded, end)
+
+
+class BiLSTM(nn.Module):
+    """One bidirectional layer over padded sentences.
+
+    Each direction runs on its own, with the padding last. On a CPU that is much faster than
+    packed sequences.
+    """
+
+    def __init__(self, input_width: int, hidden_width: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(input_width, hidden_width, batch_first=True)
+        self.leftward = nn.LSTM(input_width, hidden_width, batch_first=True)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """(batch, n, input_width), (batch) -> (batch, n, hidden_width) for each direction"""
+        positions = torch.arange(vectors.shape[1], device=vectors.device)
+        mirrored = (lengths[:, None] - 1 - positions) % vectors.shape[1]
+        leftward = take_rows(self.leftward(take_rows(vectors, mirrored))[0], mirrored)
+        return self.rightward(vectors)[0], leftward
+
+
+class Context(nn.Module):
+    """Projects the encoder's vectors, and lets them see each other through residual BiLSTMs."""
+
+    def __init__(self, input_width: int, width: int, depth: int, dropout: float) -> None:
+        super().__init__()
+        self.projection = nn.Linear(input_width, width)
+        self.norm = nn.LayerNorm(width)
+        self.layers = nn.ModuleList(BiLSTM(width, width // 2) for _ in range(depth))
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        """(batch, n, input_width), (batch) -> (batch, n, width)"""
+        states: Tensor = self.dropout(self.norm(self.projection(vectors)))
+        for layer in self.layers:
+            states = states + self.dropout(torch.cat(layer(states, lengths), dim=2))
+        return states

@@ -1,0 +1,87 @@
+"""Running a transformer on sentences of unequal length without computing on padding.
+
+All wordpieces go through the linear layers as one row. Only attention sees them as sentences.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AttentionInterface, PretrainedConfig
+
+from .layers import length_mask
+
+PACKED_ATTENTION = "spacy_disco_packed"
+_COUNT_FROM_ZERO = ("bert", "distilbert", "electra")
+_COUNT_AFTER_PADDING = ("roberta", "xlm-roberta", "camembert")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the pieces of the row stand in a padded batch."""
+
+    mask: Tensor
+    """(windows, longest)"""
+    padded: Tensor
+    """For each cell of the padded batch, a place in the row. (windows * longest)"""
+    packed: Tensor
+    """For each place in the row, its cell. (pieces)"""
+
+    @staticmethod
+    def of(lengths: list[int], device: torch.device) -> "Layout":
+        mask = length_mask(torch.tensor(lengths, device=device), max(lengths))
+        return Layout(mask, mask.flatten().cumsum(0) - 1, mask.flatten().nonzero()[:, 0])
+
+    def pad(self, row: Tensor) -> Tensor:
+        """(pieces, ...) -> (windows, longest, ...)"""
+        return row.index_select(0, self.padded).view(*self.mask.shape, *row.shape[1:])
+
+    def pack(self, batch: Tensor) -> Tensor:
+        """(windows, longest, ...) -> (pieces, ...)"""
+        return batch.flatten(0, 1).index_select(0, self.packed)
+
+
+def attention_for(config: PretrainedConfig) -> str | None:
+    """Packing needs absolute positions. Other kinds of model run padded."""
+    return PACKED_ATTENTION if config.model_type in _COUNT_FROM_ZERO + _COUNT_AFTER_PADDING else None
+
+
+def first_position(config: PretrainedConfig) -> int:
+    return int(config.pad_token_id) + 1 if config.model_type in _COUNT_AFTER_PADDING else 0
+
+
+def run_transformer(transformer: Any, ids: Tensor, layout: Layout) -> Tensor:
+    """The last layer. (pieces) -> (pieces, width)"""
+    if attention_for(transformer.config) is None:
+        padded = transformer(input_ids=layout.pad(ids), attention_mask=layout.mask.long())
+        return layout.pack(padded.last_hidden_state)
+    positions = layout.packed % layout.mask.shape[1] + first_position(transformer.config)
+    output = transformer(input_ids=ids[None], position_ids=positions[None], layout=layout)
+    states: Tensor = output.last_hidden_state[0]
+    return states
+
+
+def _attend(
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: Tensor | None,
+    *,
+    layout: Layout,
+    scaling: float | None = None,
+    dropout: float = 0.0,
+    **unused: Any,
+) -> tuple[Tensor, None]:
+    """(1, heads, pieces, width) three times -> (1, pieces, heads, width)"""
+    query, key, value = (
+        layout.pad(part.squeeze(0).transpose(0, 1)).transpose(1, 2) for part in (query, key, value)
+    )
+    attended = nn.functional.scaled_dot_product_attention(
+        query, key, value, layout.mask[:, None, None, :], dropout_p=dropout, scale=scaling
+    )
+    return layout.pack(attended.transpose(1, 2))[None], None
+
+
+AttentionInterface.register(PACKED_ATTENTION, _attend)

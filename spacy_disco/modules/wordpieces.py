@@ -1,0 +1,65 @@
+"""From words to the wordpieces that a transformer reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tokenizers import Tokenizer
+
+_MAX_PIECES_PER_WORD = 12
+
+
+@dataclass
+class Pieces:
+    """The wordpieces of many sentences, end to end."""
+
+    ids: list[int] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
+    """The number of pieces in each window. A window is a sentence, or a part of a long one."""
+    firsts: list[int] = field(default_factory=list)
+    """For each word, the place of its first piece in `ids`."""
+    lasts: list[int] = field(default_factory=list)
+
+
+class PieceCutter:
+    """Cuts each word as if a space came before it, so text and treebanks reach the encoder alike."""
+
+    def __init__(self, tokenizer: Tokenizer, unknown_id: int, max_pieces: int) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # A word spelled "[SEP]" is only a word.
+        self.tokenizer = tokenizer
+        self.unknown_id = unknown_id
+        frame = tokenizer.encode("a")
+        inside = [place for place, special in enumerate(frame.special_tokens_mask) if not special]
+        self.opening: list[int] = frame.ids[: inside[0]]
+        self.closing: list[int] = frame.ids[inside[-1] + 1 :]
+        self.room = max_pieces - len(self.closing)
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> Pieces:
+        cut = {word: self._cut(word) for word in {word for words in sentences for word in words}}
+        pieces = Pieces()
+        for words in sentences:
+            start = None
+            for word in words:
+                if start is not None and len(pieces.ids) - start + len(cut[word]) > self.room:
+                    self._close(pieces, start)
+                    start = None
+                if start is None:
+                    start = len(pieces.ids)
+                    pieces.ids.extend(self.opening)
+                pieces.firsts.append(len(pieces.ids))
+                pieces.ids.extend(cut[word])
+                pieces.lasts.append(len(pieces.ids) - 1)
+            if start is not None:
+                self._close(pieces, start)
+        return pieces
+
+    def _cut(self, word: str) -> list[int]:
+        ids: list[int] = self.tokenizer.encode(" " + word, add_special_tokens=False).ids
+        if len(ids) > _MAX_PIECES_PER_WORD:
+            ids = ids[: _MAX_PIECES_PER_WORD - 2] + ids[-2:]
+        return ids or [self.unknown_id]
+
+    def _close(self, pieces: Pieces, start: int) -> None:
+        pieces.ids.extend(self.closing)
+        pieces.lengths.append(len(pieces.ids) - start)

@@ -1,0 +1,165 @@
+"""What both components share: batching, training, and falling back on the bundled parser."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Token
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer, set_dropout_rate
+
+from ..analysis import Labels
+from ..errors import DiscoError, DiscoWarning, ModelError
+from ..models import bundles
+from ..models.encoder import encoder_factory
+from ..models.parser import Batch, ParserModel, collect_labels, head_shim
+from ..models.vectors import Item, listens
+from .corpus import NO_TREES
+from .sentences import (
+    Parsed,
+    cut_in_pieces,
+    gold_items,
+    gold_trees,
+    join_pieces,
+    sentence_tokens,
+)
+
+
+class DiscoComponent(TrainablePipe):
+    """A trainable component over sentences. The method is the model's business."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: ParserModel,
+        name: str,
+        *,
+        language: str,
+        encoder: str | None = None,
+        max_length: int = 300,
+        scorer: Callable[..., dict[str, Any]] | None = None,
+    ) -> None:
+        if max_length < 1:
+            raise DiscoError(f"{name}: max_length must be at least 1, not {max_length}")
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.cfg: dict[str, Any] = {}
+        self.language = language
+        self.max_length = max_length
+        self.scorer = scorer
+        self._may_use_bundle = False
+        if bundles.takes_bundle(model):
+            factory = encoder_factory(model.get_ref("tok2vec"))
+            self._may_use_bundle = factory.name is None
+            factory.name = encoder or factory.name
+        elif encoder is not None:
+            raise ModelError(f"{name}: encoder is set, but this model has no pretrained encoder")
+        if self._may_use_bundle and language not in bundles.bundled_languages():
+            warnings.warn(bundles.missing_bundle_message(language), DiscoWarning, stacklevel=1)
+
+    @property
+    def label_data(self) -> Labels:
+        """The model's classes, as `initialize` takes them and `spacy init labels` writes them."""
+        shim = head_shim(self.model)
+        return shim.spec["labels"] if shim.is_built else {}  # type: ignore[no-any-return]
+
+    def load(self) -> None:
+        """Load the bundled parser now, if it is needed, and not when the first Doc comes."""
+        if self._may_use_bundle and not head_shim(self.model).is_built:
+            bundles.load_bundle(self.model, self.language)
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Parsed]]:
+        """For each Doc, the results for its sentences."""
+        self.load()
+        docs = list(docs)
+        items: list[Item] = []
+        plan: list[tuple[int, list[Token], int, bool]] = []
+        for number, doc in enumerate(docs):
+            sentences = sentence_tokens(doc)
+            for tokens, order in zip(sentences, self._given_orders(doc, sentences), strict=True):
+                pieces = cut_in_pieces(number, tokens, order, self.max_length)
+                items.extend(pieces)
+                plan.append((number, tokens, len(pieces), order is not None))
+        if len(items) > len(plan):
+            warnings.warn(
+                f"a sentence of more than max_length = {self.max_length} tokens is parsed in "
+                f"pieces under one root; its tree has in_pieces set",
+                DiscoWarning,
+                stacklevel=1,
+            )
+        analyses = iter(self.model.predict(Batch(docs, items)).analyses)
+        results: list[list[Parsed]] = [[] for _ in docs]
+        for number, tokens, count, followed in plan:
+            analysis = join_pieces(list(islice(analyses, count)))
+            results[number].append(Parsed(tokens, analysis, followed))
+        return results
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        self.load()
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        items = gold_items(examples, self.max_length, listens(self.model.get_ref("tok2vec")))
+        set_dropout_rate(self.model, drop)
+        output, backprop = self.model.begin_update(Batch([eg.predicted for eg in examples], items))
+        backprop(output)
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        losses[self.name] = losses.get(self.name, 0.0) + output.loss
+        return losses
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: Labels | None = None,
+        bundled: bool = False,
+    ) -> None:
+        """Start fresh, with the labels of the examples, or with `bundled` from the bundled parser."""
+        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
+        has_trees = next(gold_trees(get_examples()), None) is not None
+        # `nlp.initialize()` with no examples at all leaves a default component as it was.
+        if bundled or (self._may_use_bundle and not has_trees and _is_dummy(get_examples())):
+            bundles.load_bundle(self.model, self.language)
+            return
+        if labels is None:
+            if not has_trees:
+                raise DiscoError(f"{self.name}: the training data {NO_TREES}")
+            labels = collect_labels(self.model, gold_trees(get_examples()))
+        docs = (example.predicted for example in get_examples() if len(example.predicted))
+        self.model.initialize(X=list(islice(docs, 10)), Y=labels)
+
+    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
+        self._load_for_saving(exclude)
+        return super().to_bytes(exclude=exclude)  # type: ignore[no-any-return]
+
+    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
+        self._load_for_saving(exclude)
+        super().to_disk(path, exclude=exclude)
+
+    def _load_for_saving(self, exclude: Sequence[str]) -> None:
+        """A saved pipeline holds everything, even if it has not parsed anything yet."""
+        if "model" not in exclude:
+            self.load()
+
+    def _given_orders(self, doc: Doc, sentences: list[list[Token]]) -> list[list[int] | None]:
+        return [None] * len(sentences)
+
+
+def _is_dummy(examples: Iterable[Example]) -> bool:
+    """Whether these are the stand-in that spaCy makes when it is given no examples."""
+    return [example.text.split() for example in islice(examples, 2)] == [["x", "y", "z"]]

@@ -1,0 +1,54 @@
+"""A corpus reader that keeps the gold tokens and sentences."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..documents.storage import TREES
+from ..errors import DiscoError
+from ..formats.docbin import NO_TREES, read_docs
+
+__all__ = ["NO_TREES", "Corpus", "gold_tokens_example"]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Examples from a `.spacy` file or a folder of them. A `limit` of 0 reads all."""
+
+    path: Path | None
+    limit: int = 0
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        if self.path is None:
+            raise DiscoError("no corpus is given; set --paths.train and --paths.dev")
+        path = Path(self.path)
+        if not path.exists():
+            raise DiscoError(f"{path}: no such file or folder")
+        files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+        docs = (
+            doc for file in files for doc in read_docs(file.read_bytes(), str(file), nlp.vocab)
+        )
+        has_trees = False
+        for doc in islice(docs, self.limit or None):
+            has_trees = has_trees or next(TREES.within(doc), None) is not None
+            yield gold_tokens_example(doc)
+        if not has_trees:
+            raise DiscoError(f"{path} {NO_TREES}")
+
+
+def gold_tokens_example(gold: Doc) -> Example:
+    """An example whose input has the gold Doc's tokens, and a sentence for each of its trees."""
+    starts: list[bool | int | None] = [bool(token.is_sent_start) for token in gold]
+    for stored in TREES.within(gold):
+        first, last = stored.tokens[0].i, stored.tokens[-1].i
+        starts[first : last + 1] = [True] + [False] * (last - first)
+        if last + 1 < len(gold):
+            starts[last + 1] = True
+    words = [token.text for token in gold]
+    spaces = [bool(token.whitespace_) for token in gold]
+    return Example(Doc(gold.vocab, words=words, spaces=spaces, sent_starts=starts), gold)

@@ -1,0 +1,25 @@
+"""The `disco_reorder` component."""
+
+from collections.abc import Iterable
+
+from spacy.tokens import Doc
+
+from ..documents.orders import store_order
+from ..documents.storage import ORDERS
+from ..reordering import MOVE_L, MOVE_R, SPAN
+from .component import DiscoComponent
+from .sentences import Parsed
+
+
+class DiscoReorder(DiscoComponent):
+    """Stores each sentence's action graph and the order that it gives."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (MOVE_L, MOVE_R, SPAN)
+
+    def set_annotations(self, docs: Iterable[Doc], results: list[list[Parsed]]) -> None:
+        for doc, sentences in zip(docs, results, strict=True):
+            ORDERS.reset(doc)
+            for parsed in sentences:
+                store_order(parsed.tokens, parsed.analysis.order, parsed.analysis.edges, given=True)

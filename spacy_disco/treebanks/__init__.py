@@ -1,0 +1,1 @@
+"""The treebanks that the workflow knows: where they come from, and how they are split."""

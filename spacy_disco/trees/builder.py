@@ -1,0 +1,105 @@
+"""Putting trees together from nodes that come in any order."""
+
+from collections.abc import Iterable
+
+from ..errors import TreeError
+from .tree import ROOT, Tree
+
+
+class TreeBuilder:
+    """Collects nodes and makes a `Tree` of them. A node is known by the handle that it is given.
+
+    >>> builder = TreeBuilder()
+    >>> phrase = builder.add_phrase("S")
+    >>> _ = builder.add_word(0, "Lauf", "VVIMP", phrase)
+    >>> builder.build().to_string()
+    '(ROOT (S (VVIMP 0=Lauf)))'
+    """
+
+    ROOT = 0
+
+    def __init__(self) -> None:
+        self.labels = [ROOT]
+        self.parents = [self.ROOT]
+        self.functions: list[str | None] = [None]
+        self.secondary_edges: list[tuple[int, int, str | None]] = []
+        self._words: dict[int, tuple[int, str, str | None, str | None]] = {}
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def add_phrase(self, label: str, parent: int = ROOT, function: str | None = None) -> int:
+        self.labels.append(label)
+        self.parents.append(parent)
+        self.functions.append(function)
+        return len(self.labels) - 1
+
+    def add_word(
+        self,
+        position: int,
+        word: str,
+        tag: str,
+        parent: int = ROOT,
+        function: str | None = None,
+        lemma: str | None = None,
+        morphology: str | None = None,
+    ) -> int:
+        """Words are sorted by `position`, which may skip numbers."""
+        if position in self._words:
+            raise TreeError(f"two words stand at position {position}")
+        handle = self.add_phrase(tag, parent, function)
+        self._words[position] = (handle, word, lemma, morphology)
+        return handle
+
+    def add_tree(self, tree: Tree, offset: int) -> None:
+        """Add all of a tree under the root, with its first word at position `offset`."""
+        handles = [
+            self.add_word(offset + index, word, tag, self.ROOT, None, lemma, morphology)
+            for index, (word, tag, lemma, morphology) in enumerate(
+                zip(tree.words, tree.tags, tree.lemmas, tree.morphology, strict=True)
+            )
+        ]
+        handles.append(self.ROOT)
+        handles.extend(self.add_phrase(tree.labels[node]) for node in tree.phrase_numbers)
+        for node, handle in enumerate(handles):
+            if handle != self.ROOT:
+                self.parents[handle] = handles[tree.parents[node]]
+                self.functions[handle] = tree.functions[node]
+        self.secondary_edges.extend(
+            (handles[child], handles[parent], function)
+            for child, parent, function in tree.secondary_edges
+        )
+
+    def build(self, id: str | None = None, in_pieces: bool = False) -> Tree:
+        words = [self._words[position] for position in sorted(self._words)]
+        handles = [word[0] for word in words]
+        leaves = set(handles)
+        handles.extend([handle for handle in range(len(self.labels)) if handle not in leaves])
+        numbers = [0] * len(handles)
+        for number, handle in enumerate(handles):
+            numbers[handle] = number
+        return Tree(
+            [word[1] for word in words],
+            [self.labels[handle] for handle in handles],
+            [numbers[self.parents[handle]] for handle in handles],
+            functions=[self.functions[handle] for handle in handles],
+            lemmas=[word[2] for word in words],
+            morphology=[word[3] for word in words],
+            secondary_edges=[
+                (numbers[child], numbers[parent], function)
+                for child, parent, function in self.secondary_edges
+            ],
+            id=id,
+            in_pieces=in_pieces,
+        )
+
+
+def join_trees(trees: Iterable[Tree], in_pieces: bool = False) -> Tree:
+    """One tree whose root holds the top nodes of all the trees, one after the other."""
+    builder = TreeBuilder()
+    offset = 0
+    for tree in trees:
+        builder.add_tree(tree, offset)
+        offset += len(tree)
+        in_pieces |= tree.in_pieces
+    return builder.build(in_pieces=in_pieces)

@@ -1,0 +1,69 @@
+"""A tree as plain, versioned data. Docs and JSON lines store this."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import TreeError
+from .tree import Tree
+
+VERSION = 1
+_OPTIONAL_COLUMNS = ("functions", "lemmas", "morphology")
+
+
+def to_record(tree: Tree) -> dict[str, Any]:
+    """The tree's columns as lists, without those that hold nothing."""
+    record: dict[str, Any] = {"version": VERSION}
+    if tree.id is not None:
+        record["id"] = tree.id
+    record.update(words=list(tree.words), labels=list(tree.labels), parents=list(tree.parents))
+    for name in _OPTIONAL_COLUMNS:
+        column = getattr(tree, name)
+        if any(value is not None for value in column):
+            record[name] = list(column)
+    if tree.secondary_edges:
+        record["secondary_edges"] = [list(edge) for edge in tree.secondary_edges]
+    if tree.in_pieces:
+        record["in_pieces"] = True
+    return record
+
+
+def from_record(record: object) -> Tree:
+    """The inverse of `to_record`. The record may come from outside, so all of it is checked."""
+    if not isinstance(record, Mapping):
+        raise TreeError("a tree's record must be an object with words, labels and parents")
+    check_version(record)
+    optional = {
+        name: _column(record, name, str, type(None))
+        for name in _OPTIONAL_COLUMNS
+        if name in record
+    }
+    edges = _column(record, "secondary_edges", list, tuple) if "secondary_edges" in record else ()
+    for edge in edges:
+        if [type(value) for value in edge] not in ([int, int, str], [int, int, type(None)]):
+            raise TreeError("each secondary edge must be a child, a parent and a function")
+    if not isinstance(record.get("id"), str | None):
+        raise TreeError("the id must be a string")
+    return Tree(
+        _column(record, "words", str),
+        _column(record, "labels", str),
+        _column(record, "parents", int),
+        secondary_edges=edges,
+        id=record.get("id"),
+        in_pieces=bool(record.get("in_pieces")),
+        **optional,
+    )
+
+
+def check_version(record: Mapping[str, Any]) -> None:
+    if record.get("version") != VERSION:
+        raise TreeError(
+            f"the record has version {record.get('version')!r}, and this release of spacy_disco "
+            f"reads version {VERSION}"
+        )
+
+
+def _column(record: Mapping[str, Any], name: str, *types: type) -> Any:
+    column = record.get(name)
+    if not isinstance(column, list | tuple) or not set(map(type, column)) <= set(types):
+        raise TreeError(f"{name} must be a list of {types[0].__name__}")
+    return column

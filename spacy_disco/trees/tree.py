@@ -1,0 +1,270 @@
+"""An immutable constituency tree whose phrases may have gaps."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+from ..errors import TreeError
+from .node import Node
+
+ROOT = "ROOT"
+ROOT_LABELS = frozenset({ROOT, "TOP", "VROOT", ""})
+"""What treebanks call their root."""
+
+Column = tuple[str | None, ...]
+
+
+class SecondaryEdge(NamedTuple):
+    """A further parent of a node, such as the second verb of a shared subject."""
+
+    child: int
+    parent: int
+    function: str | None
+
+
+class Anchor(Protocol):
+    """Ties a tree's words to the tokens of a Doc."""
+
+    def tokens(self, indices: Sequence[int]) -> list[Any]: ...
+
+    def span(self, first: int, last: int) -> Any: ...
+
+
+class Tree:
+    """A sentence's words and the phrases over them.
+
+    Nodes are numbered: the `n` words are 0 to `n - 1`, the root is `n`, and the phrases follow.
+    `labels`, `parents` and `functions` have an entry for each node. A word's label is its tag,
+    and the root's parent is -1. The constructor drops phrases that hold no word and renumbers the
+    rest by first word, from the top down, so equal trees have equal columns.
+
+    >>> tree = Tree(["Lauf"], ["VVIMP", "ROOT", "S"], [2, -1, 1])
+    >>> tree.to_string()
+    '(ROOT (S (VVIMP 0=Lauf)))'
+
+    Trees are equal when their words and annotations are; `id` and `in_pieces` don't count.
+    """
+
+    words: tuple[str, ...]
+    labels: tuple[str, ...]
+    parents: tuple[int, ...]
+    functions: Column
+    lemmas: Column
+    morphology: Column
+    secondary_edges: tuple[SecondaryEdge, ...]
+    id: str | None
+    in_pieces: bool
+    """Whether the sentence was too long to parse whole."""
+    _anchor: Anchor | None = None
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        labels: Sequence[str],
+        parents: Sequence[int],
+        *,
+        functions: Sequence[str | None] | None = None,
+        lemmas: Sequence[str | None] | None = None,
+        morphology: Sequence[str | None] | None = None,
+        secondary_edges: Iterable[tuple[int, int, str | None]] = (),
+        id: str | None = None,
+        in_pieces: bool = False,
+    ) -> None:
+        length = len(words)
+        if len(labels) <= length or labels[length] != ROOT:
+            raise TreeError(f"node {length}, the one after the words, must be labelled {ROOT}")
+        _check_size("parents", parents, len(labels))
+        _check_size("functions", functions, len(labels))
+        _check_size("lemmas", lemmas, length)
+        _check_size("morphology", morphology, length)
+        if not all(words):
+            raise TreeError(f"word {[bool(word) for word in words].index(False)} is empty")
+        kept, numbers = _renumber(length, parents)
+        new_parents = [numbers[parents[node]] for node in kept]
+        new_parents[length] = -1
+        new_functions = [functions[node] for node in kept] if functions else [None] * len(kept)
+        new_functions[length] = None
+        vars(self).update(
+            words=tuple(words),
+            labels=tuple([labels[node] for node in kept]),
+            parents=tuple(new_parents),
+            functions=tuple(new_functions),
+            lemmas=tuple(lemmas) if lemmas else (None,) * length,
+            morphology=tuple(morphology) if morphology else (None,) * length,
+            secondary_edges=_renumber_edges(secondary_edges, numbers, length),
+            id=id,
+            in_pieces=in_pieces,
+        )
+
+    @staticmethod
+    def from_string(text: str, format: str | None = None) -> "Tree":
+        """Read one tree. The format is told by content unless it is named."""
+        from ..formats import from_string
+
+        return from_string(text, format)
+
+    def to_string(self, format: str = "discbracket") -> str:
+        """Write the tree in any of the text formats."""
+        from ..formats import to_string
+
+        return to_string(self, format)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.labels[: len(self.words)]
+
+    @property
+    def root(self) -> Node:
+        return Node(self, len(self.words))
+
+    @property
+    def leaves(self) -> list[Node]:
+        """A node for each word, in sentence order."""
+        return [Node(self, number) for number in range(len(self.words))]
+
+    @property
+    def phrase_numbers(self) -> range:
+        """The numbers of all phrases but the root. A phrase comes before those inside it."""
+        return range(len(self.words) + 1, len(self.labels))
+
+    def constituents(
+        self, label: str | None = None, discontinuous: bool | None = None
+    ) -> list[Node]:
+        """The phrases, without the root, by first word and from the top down.
+
+        `label` keeps those of one label; `discontinuous` those with (or without) a gap.
+        """
+        nodes = (Node(self, number) for number in self.phrase_numbers)
+        return [
+            node
+            for node in nodes
+            if (label is None or node.label == label)
+            and (discontinuous is None or node.is_discontinuous == discontinuous)
+        ]
+
+    def replace(self, **changes: Any) -> "Tree":
+        """A copy with other values for some of the constructor's arguments."""
+        return Tree(**{**self._arguments(), **changes})
+
+    @cached_property
+    def child_numbers(self) -> tuple[tuple[int, ...], ...]:
+        """For each node, its children by first word."""
+        children: list[list[int]] = [[] for _ in self.labels]
+        root = len(self.words)
+        for node in range(root):
+            while node != root:
+                siblings = children[self.parents[node]]
+                siblings.append(node)
+                if len(siblings) > 1:
+                    break
+                node = self.parents[node]
+        return tuple(map(tuple, children))
+
+    @cached_property
+    def canonical_order(self) -> tuple[int, ...]:
+        """The words as the tree's leaves stand. In this order no phrase has a gap."""
+        order = []
+        root = len(self.words)
+        pending = [root]
+        while pending:
+            node = pending.pop()
+            if node < root:
+                order.append(node)
+            else:
+                pending.extend(reversed(self.child_numbers[node]))
+        return tuple(order)
+
+    @cached_property
+    def canonical_ranges(self) -> tuple[tuple[int, int], ...]:
+        """For each node, where its words start and end in the canonical order."""
+        ranges = [(0, len(self.words))] * len(self.labels)
+        for position, word in enumerate(self.canonical_order):
+            ranges[word] = (position, position + 1)
+        for node in reversed(self.phrase_numbers):
+            children = self.child_numbers[node]
+            ranges[node] = (ranges[children[0]][0], ranges[children[-1]][1])
+        return tuple(ranges)
+
+    def _anchored(self, anchor: Anchor) -> "Tree":
+        tree = object.__new__(Tree)
+        vars(tree).update(vars(self), _anchor=anchor)
+        return tree
+
+    def _arguments(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*_CONTENT, "id", "in_pieces")}
+
+    def _content(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, name) for name in _CONTENT])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        return self is other or self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash((self.words, self.parents))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Tree can't be changed; Tree.replace makes a changed copy")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("a Tree can't be changed; Tree.replace makes a changed copy")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._arguments()
+
+    def __str__(self) -> str:
+        from ..formats.discbracket import display
+
+        return display(self)
+
+    def __repr__(self) -> str:
+        return f"<Tree {self}>"
+
+
+_CONTENT = ("words", "labels", "parents", "functions", "lemmas", "morphology", "secondary_edges")
+
+
+def _check_size(name: str, column: Sequence[object] | None, size: int) -> None:
+    if column is not None and len(column) != size:
+        raise TreeError(f"{name} has {len(column)} entries where {size} are needed")
+
+
+def _renumber(length: int, parents: Sequence[int]) -> tuple[list[int], list[int]]:
+    """The old numbers of the nodes in their new order, and each node's new number or -1."""
+    size = len(parents)
+    kept = list(range(length + 1))
+    numbers = kept + [-1] * (size - length - 1)
+    if not -1 <= parents[length] < size:
+        raise TreeError("the root's parent must be -1")
+    for word in range(length):
+        chain = []
+        node = parents[word]
+        while length <= node < size and numbers[node] < 0:
+            chain.append(node)
+            if len(chain) > size:
+                raise TreeError(f"the phrases above word {word} form a cycle")
+            node = parents[node]
+        if not length <= node < size:
+            raise TreeError(f"word {word} hangs under node {node}, which is not a phrase")
+        while chain:
+            node = chain.pop()
+            numbers[node] = len(kept)
+            kept.append(node)
+    return kept, numbers
+
+
+def _renumber_edges(
+    edges: Iterable[tuple[int, int, str | None]], numbers: Sequence[int], length: int
+) -> tuple[SecondaryEdge, ...]:
+    renumbered = []
+    for child, parent, function in edges:
+        if not (0 <= child < len(numbers) and length <= parent < len(numbers)) or child == length:
+            raise TreeError(f"a secondary edge from node {parent} to node {child} is not possible")
+        if numbers[child] >= 0 and numbers[parent] >= 0:
+            renumbered.append(SecondaryEdge(numbers[child], numbers[parent], function))
+    renumbered.sort(key=lambda edge: (edge.child, edge.parent, edge.function or ""))
+    return tuple(renumbered)

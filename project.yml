@@ -6,13 +6,15 @@ description: >-
 vars:
   treebank: "alpino"
   config: "default"
-  # An encoder's name or folder. Empty: the config's.
+  # An encoder's name or folder. Empty: roberta-base for English, else the config's.
   encoder: ""
   # 0: the config's number.
   epochs: 0
   gpu: -1
-  # A folder with the treebank's archive, in place of the download.
+  # A folder with the treebank's archive, in place of the download; or your own treebank.
   source: ""
+  # 1: also train on Alpino's other folders, or with masc on CRAFT.
+  extra: 0
   version: "0.1.0"
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
@@ -28,12 +30,12 @@ commands:
   - name: fetch
     help: "Get the treebank at its pinned commit, and verify it"
     script:
-      - 'python scripts/workflow.py fetch ${vars.treebank} "--source=${vars.source}"'
+      - 'python scripts/workflow.py fetch ${vars.treebank} "--source=${vars.source}" --extra=${vars.extra}'
 
   - name: convert
     help: "Split the treebank and write it as .spacy files"
     script:
-      - 'python scripts/workflow.py convert ${vars.treebank} "--source=${vars.source}"'
+      - 'python scripts/workflow.py convert ${vars.treebank} "--source=${vars.source}" --extra=${vars.extra}'
 
   - name: fit
     help: "Train a pipeline"

@@ -27,18 +27,26 @@ _OUTPUTS = ("corpus", "training", "metrics", "packages")
 
 
 @app.command()
-def fetch(treebank: str, source: Setting = "") -> None:
+def fetch(treebank: str, source: Setting = "", extra: int = 0) -> None:
     """Get the treebank into assets/, if it is one that can be fetched."""
-    recipe(treebank)
-    if treebank in OPEN_TREEBANKS:
-        fetch_treebank(treebank, Path(source) if source else None)
+    for name in (treebank, recipe(treebank).extra_from if extra else None):
+        if name in OPEN_TREEBANKS:
+            fetch_treebank(name, Path(source) if source else None)
 
 
 @app.command()
-def convert(treebank: str, source: Setting = "") -> None:
+def convert(treebank: str, source: Setting = "", extra: int = 0) -> None:
     """Write the treebank's splits to corpus/."""
     folder = Path("corpus", treebank)
-    splits = split_treebank(treebank, Path("assets", treebank))
+    is_own = bool(source) and treebank not in (*OPEN_TREEBANKS, "sample")
+    extra_from = recipe(treebank).extra_from
+    if extra and extra_from is None:
+        raise DiscoError(f"{treebank} has no extra training data")
+    splits = split_treebank(
+        treebank,
+        Path(source) if is_own else Path("assets", treebank),
+        Path("assets", extra_from) if extra and extra_from else None,
+    )
     folder.mkdir(parents=True, exist_ok=True)
     for split, trees in splits.items():
         count = write(track(trees, f"Writing {split}", len(trees)), folder / f"{split}.spacy")
@@ -67,6 +75,7 @@ def train(
         "vars.warmup_steps": steps // 20,
         "vars.eval_frequency": steps // _EVALUATIONS,
     }
+    encoder = encoder or recipe(treebank).encoder or ""
     if encoder and "encoder" in settings["vars"]:
         overrides["vars.encoder"] = encoder
     note(f"Training for {steps:,} steps.")
@@ -92,7 +101,9 @@ def clean() -> None:
 
 def _count_steps(settings: Config, corpus: Path, language: str, epochs: float) -> int:
     """A multiple of the number of evaluations, so that the last step is evaluated too."""
-    batcher = registry.resolve({"batcher": settings.interpolate()["training"]["batcher"]})["batcher"]
+    batcher = registry.resolve({"batcher": settings.interpolate()["training"]["batcher"]})[
+        "batcher"
+    ]
     batches = sum(1 for _ in batcher(Corpus(corpus)(spacy.blank(language))))
     steps = epochs * batches if epochs else max(_MIN_STEPS, settings["vars"]["epochs"] * batches)
     return max(1, round(steps / _EVALUATIONS)) * _EVALUATIONS

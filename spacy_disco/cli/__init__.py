@@ -6,6 +6,7 @@ from .convert import convert
 from .evaluate import evaluate
 from .fetch import fetch
 from .parse import parse
+from .stats import stats
 from .terminal import run
 
 app = typer.Typer(
@@ -14,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (parse, convert, evaluate, fetch):
+for command in (parse, convert, evaluate, stats, fetch):
     app.command()(command)
 
 

@@ -1,19 +1,83 @@
 """`spacy-disco convert`"""
 
-from typing import Annotated
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Literal
 
 import typer
 
-from ..formats import read, write
+from .. import transforms
+from ..errors import FormatError, TreeError
+from ..formats import write
+from ..trees import Tree
+from .reading import Encoding, From, SkipErrors, To, Traces, Treebank, read_treebank
 from .terminal import note, track
+
+Transform = Callable[[Tree], Tree]
+
+_PUNCTUATION = {
+    "move": transforms.move_punctuation,
+    "root": transforms.punctuation_to_root,
+    "remove": transforms.remove_punctuation,
+}
+_FUNCTIONS = {
+    "strip": transforms.strip_functions,
+    "join": transforms.join_functions,
+    "split": transforms.split_functions,
+}
+_CONTINUOUS = {"split": transforms.split_phrases, "raise": transforms.raise_phrases}
 
 
 def convert(
-    input: Annotated[str, typer.Argument(help="A file, folder or archive, or - for stdin.")],
+    input: Treebank,
     output: Annotated[str, typer.Argument(help="A file, or - for stdout.")],
-    from_: Annotated[str | None, typer.Option("--from", help="The format to read.")] = None,
-    to: Annotated[str | None, typer.Option(help="The format to write.")] = None,
+    from_: From = None,
+    to: To = None,
+    merge_split: Annotated[
+        bool, typer.Option("--merge-split", help="Undo --continuous split.")
+    ] = False,
+    punctuation: Annotated[
+        Literal["move", "root", "remove"] | None,
+        typer.Option(help="Move it from the root into phrases, hang it from the root, or drop it."),
+    ] = None,
+    continuous: Annotated[
+        Literal["split", "raise"] | None,
+        typer.Option(help="Close gaps by splitting phrases, or by raising their children."),
+    ] = None,
+    functions: Annotated[
+        Literal["strip", "join", "split"] | None,
+        typer.Option(help="Drop them, join them to the labels, or split them off again."),
+    ] = None,
+    min_length: Annotated[int, typer.Option(min=1, help="Leave out shorter sentences.")] = 1,
+    max_length: Annotated[
+        int | None, typer.Option(min=1, help="Leave out longer sentences.")
+    ] = None,
+    traces: Traces = True,
+    encoding: Encoding = None,
+    skip_errors: SkipErrors = False,
 ) -> None:
-    """Convert a treebank to another format."""
-    count = write(track(read(input, from_), "Converting"), output, to)
-    note(f"Wrote {count:,} trees.")
+    """Convert a treebank to another format. Without options, the trees stay as they are."""
+    steps: list[Transform | None] = [
+        transforms.merge_phrases if merge_split else None,
+        _PUNCTUATION.get(punctuation or ""),
+        _CONTINUOUS.get(continuous or ""),
+        _FUNCTIONS.get(functions or ""),
+    ]
+    if functions == "split":  # A mark of splitting stands before the function.
+        steps.insert(0, steps.pop())
+    total = 0
+
+    def transformed(trees: Iterable[Tree]) -> Iterator[Tree]:
+        nonlocal total
+        for tree in trees:
+            total += 1
+            try:
+                for step in filter(None, steps):
+                    tree = step(tree)
+            except TreeError as error:
+                raise FormatError(f"{input}, sentence {tree.id or total}: {error}") from error
+            yield tree
+
+    trees = track(read_treebank(input, from_, encoding, traces, skip_errors), "Converting")
+    count = write(transforms.filter_length(transformed(trees), min_length, max_length), output, to)
+    left_out = f" Left out {total - count:,} for their length." if total > count else ""
+    note(f"Wrote {count:,} tree(s).{left_out}")

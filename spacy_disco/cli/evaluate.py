@@ -53,7 +53,9 @@ def evaluate(
         wanted = [tree for tree in read(gold) if max_length is None or len(tree) <= max_length]
         scores = _score_model(load_pipeline(model, encoder, gpu_id), wanted, raw_text)
     else:
-        raise DiscoError("give either a file of predicted trees or --model; --raw-text needs --model")
+        raise DiscoError(
+            "give either a file of predicted trees or --model; --raw-text needs --model"
+        )
     if not scores.sentences:
         raise DiscoError(f"{gold}: it has no sentence to score")
     report = json.dumps(scores.to_dict(), indent=2) if as_json else _table(scores, raw_text)
@@ -62,7 +64,9 @@ def evaluate(
 
 def _score_model(nlp: Language, trees: list[Tree], raw_text: bool) -> Scores:
     examples = (
-        raw_text_example(nlp, tree) if raw_text else gold_tokens_example(tree_to_doc(tree, nlp.vocab))
+        raw_text_example(nlp, tree)
+        if raw_text
+        else gold_tokens_example(tree_to_doc(tree, nlp.vocab))
         for tree in trees
     )
     pairs = ((example.predicted, example) for example in examples)

@@ -1,7 +1,9 @@
 """`spacy-disco parse`"""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from enum import StrEnum
+from itertools import chain, islice
 from typing import Annotated
 
 import typer
@@ -10,9 +12,10 @@ from spacy.tokens import Doc
 
 from ..formats import write
 from ..formats.sources import Source, open_sources
-from ..formats.text import numbered_lines
+from ..formats.text import check_encoding, numbered_lines
 from ..formats.writing import output_format
 from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline
+from .reading import Encoding, To
 from .terminal import track
 
 _BATCH_SIZE = 256
@@ -31,15 +34,24 @@ def parse(
         InputFormat,
         typer.Option(help="Running text, a sentence a line, or that with spaces between tokens."),
     ] = InputFormat.TEXT,
-    to: Annotated[str | None, typer.Option(help="The format to write.")] = None,
+    to: To = None,
     output: Annotated[str, typer.Option("--output", "-o", help="The file to write.")] = "-",
+    encoding: Encoding = None,
     encoder: Encoder = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Parse text into trees."""
     format = output_format(output, to)
+    sources = open_sources(input)
+    first = list(islice(sources, 1))  # A missing file is reported before the model is loaded.
+    if encoding is not None:
+        check_encoding(encoding)
     nlp = load_pipeline(model, encoder, gpu_id)
-    docs = (doc for source in open_sources(input) for doc in _docs(nlp, source, input_format))
+    docs = (
+        doc
+        for source in chain(first, sources)
+        for doc in _docs(nlp, replace(source, encoding=encoding), input_format)
+    )
     trees = (tree for doc in nlp.pipe(docs, batch_size=_BATCH_SIZE) for tree in doc._.disco_trees)
     write(track(trees, "Parsing sentences"), output, format.name)
 
@@ -53,7 +65,9 @@ def _docs(nlp: Language, source: Source, input_format: InputFormat) -> Iterator[
         if not line.strip():
             continue
         if input_format is InputFormat.TOKENS:
-            doc = Doc(nlp.vocab, words=[word for word in line.replace("\t", " ").split(" ") if word])
+            doc = Doc(
+                nlp.vocab, words=[word for word in line.replace("\t", " ").split(" ") if word]
+            )
         else:
             doc = nlp.tokenizer(line.strip())
         for token in doc:

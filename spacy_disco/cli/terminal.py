@@ -29,7 +29,11 @@ def run(app: typer.Typer, arguments: list[str] | None = None, name: str | None =
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         except OSError as error:
-            note(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+            note(
+                f"Error: {error.filename}: {error.strerror}"
+                if error.filename
+                else f"Error: {error}"
+            )
             sys.exit(1)
 
 

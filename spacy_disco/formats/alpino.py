@@ -107,7 +107,10 @@ def _sentence(tree: Tree) -> str:
     ends = [*range(1, root + 1), *[0] * (len(tree.labels) - root)]
     for node in [*range(root), *reversed(tree.phrase_numbers)]:
         parent = tree.parents[node]
-        begins[parent], ends[parent] = min(begins[parent], begins[node]), max(ends[parent], ends[node])
+        begins[parent], ends[parent] = (
+            min(begins[parent], begins[node]),
+            max(ends[parent], ends[node]),
+        )
 
     lines = [f"<alpino_ds{attributes(version='1.3', id=tree.id)}>"]
     count = 0

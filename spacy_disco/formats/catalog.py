@@ -4,14 +4,26 @@ import re
 from pathlib import PurePath
 
 from ..errors import FormatError
-from . import alpino, discbracket, docbin
+from . import alpino, discbracket, docbin, export, json_lines, penn, tiger
 from .format import Format
 from .sources import Source
 from .text import text_head
 
 FORMATS = {
-    format.name: format for format in (discbracket.FORMAT, alpino.FORMAT, docbin.FORMAT)
+    format.name: format
+    for format in (
+        discbracket.FORMAT,
+        export.FORMAT,
+        export.FORMAT_3,
+        tiger.FORMAT,
+        alpino.FORMAT,
+        penn.FORMAT,
+        json_lines.FORMAT,
+        docbin.FORMAT,
+    )
 }
+_ZLIB_MARKS = (b"\x78\x9c", b"\x78\xda", b"\x78\x01")
+_LEAF = re.compile(r"\(\s*[^\s()]+\s+([^\s()]+)\s*\)", re.ASCII)
 
 
 def format_named(name: str) -> Format:
@@ -26,9 +38,26 @@ def format_of_suffix(path: PurePath) -> Format | None:
 
 
 def detect_format(source: Source) -> Format | None:
-    if source.stream.head[:2] == b"\x78\x9c":
+    """By the file's start. Its name doesn't count."""
+    if source.stream.head.startswith(_ZLIB_MARKS):
         return docbin.FORMAT
     text = text_head(source).lstrip()
-    if text.startswith("<") and re.search(r"<alpino_ds\b", text):
-        return alpino.FORMAT
-    return discbracket.FORMAT if text.startswith("(") else None
+    if text.startswith("<"):
+        if re.search(r"<(alpino_ds|treebank)\b", text):
+            return alpino.FORMAT
+        return tiger.FORMAT if re.search(r"<(\w+:)?(corpus|subcorpus|graph)\b", text) else None
+    if text.startswith("{"):
+        return json_lines.FORMAT
+    if text.startswith(("(", "*x*")):
+        return discbracket.FORMAT if _is_discbracket(text) else penn.FORMAT
+    is_export = re.search(r"^[ \t]*#(BOS|BOT|FORMAT)\b", text.replace("\r", "\n"), re.MULTILINE)
+    return export.FORMAT if is_export else None
+
+
+def _is_discbracket(text: str) -> bool:
+    """Most leaves have a position. A Penn file may have a word like `3=4` too, but not mostly."""
+    leaves = _LEAF.findall(text)
+    numbered = sum(bool(re.match(r"[0-9]+=.", leaf)) for leaf in leaves)
+    bare = sum(leaf.isdigit() for leaf in leaves)
+    has_sentence = re.search(r"\)[ ]*\t[^\s()]", text) is not None
+    return 2 * (numbered + bare * has_sentence) > len(leaves)

@@ -55,7 +55,9 @@ def _parse(line: str) -> Tree:
         elif closing and len(stack) > 1:
             stack.pop()
         else:
-            raise TreeError(f"{(closing or other)[:40]!r} stands where a leaf like (NN 0=word) should")
+            raise TreeError(
+                f"{(closing or other)[:40]!r} stands where a leaf like (NN 0=word) should"
+            )
     if len(stack) > 1:
         raise TreeError("a bracket is never closed")
     if not leaves:

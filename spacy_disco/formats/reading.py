@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import DiscoWarning, FormatError
 from ..trees import Tree
+from . import penn
 from .catalog import FORMATS, detect_format, format_named, format_of_suffix
 from .format import Format
 from .sources import HEAD_BYTES, Source, Stream, open_sources
@@ -20,18 +21,19 @@ def read(
     format: str | None = None,
     *,
     encoding: str | None = None,
+    traces: bool = True,
     on_error: OnError | None = None,
 ) -> Iterator[Tree]:
     """The trees of a file, a folder, an archive, or standard input (`-`), one at a time.
 
     Format and encoding are told by content unless they are named. A broken tree raises
     `FormatError`, unless `on_error` is given: then that is called with the error, and reading
-    goes on.
+    goes on. Without `traces`, Penn brackets give plain continuous trees.
     """
     if encoding is not None:
         check_encoding(encoding)
     named = None if format is None else format_named(format)
-    return read_sources(open_sources(path), str(path), named, encoding, on_error)
+    return read_sources(open_sources(path), str(path), named, encoding, traces, on_error)
 
 
 def from_string(text: str, format: str | None = None) -> Tree:
@@ -49,6 +51,7 @@ def read_sources(
     name: str,
     format: Format | None = None,
     encoding: str | None = None,
+    traces: bool = True,
     on_error: OnError | None = None,
 ) -> Iterator[Tree]:
     """In a folder or an archive, files that are plainly no treebanks are left out with a warning."""
@@ -65,7 +68,10 @@ def read_sources(
             others.append(source.name)
             continue
         has_treebank = True
-        for result in _results(source, format or detected, detected):
+        chosen = format or detected
+        if chosen is penn.FORMAT and not traces:
+            chosen = penn.WITHOUT_TRACES
+        for result in _results(source, chosen, detected):
             if isinstance(result, Tree):
                 yield result
             elif on_error is None:
@@ -100,5 +106,5 @@ def _results(
             raise
         yield error
         return
-    if is_empty and detected is not format:
+    if is_empty and (detected is None or detected.read is not format.read):
         yield FormatError(f"{source.name}: it holds no tree in the format {format.name}")

@@ -143,7 +143,9 @@ def _unpack(source: Source, budget: _Budget, depth: int) -> Iterator[Source]:
                 copy.seek(0)
             for member, file in (_zip_members if is_zip else _tar_members)(copy, source.name):
                 name = f"{source.name}:{member}"
-                yield from _unpack(Source(name, Stream(file, name, budget), True), budget, depth + 1)
+                yield from _unpack(
+                    Source(name, Stream(file, name, budget), True), budget, depth + 1
+                )
     else:
         yield source
 

@@ -44,7 +44,9 @@ class Layout:
 
 def attention_for(config: PretrainedConfig) -> str | None:
     """Packing needs absolute positions. Other kinds of model run padded."""
-    return PACKED_ATTENTION if config.model_type in _COUNT_FROM_ZERO + _COUNT_AFTER_PADDING else None
+    return (
+        PACKED_ATTENTION if config.model_type in _COUNT_FROM_ZERO + _COUNT_AFTER_PADDING else None
+    )
 
 
 def first_position(config: PretrainedConfig) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from spacy.language import Language
@@ -18,7 +17,7 @@ __all__ = ["NO_TREES", "Corpus", "gold_tokens_example"]
 
 @dataclass(frozen=True)
 class Corpus:
-    """Examples from a `.spacy` file or a folder of them. A `limit` of 0 reads all."""
+    """Examples from a `.spacy` file or a folder of them. A `limit` takes that many, evenly spread."""
 
     path: Path | None
     limit: int = 0
@@ -30,15 +29,18 @@ class Corpus:
         if not path.exists():
             raise DiscoError(f"{path}: no such file or folder")
         files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
-        docs = (
-            doc for file in files for doc in read_docs(file.read_bytes(), str(file), nlp.vocab)
-        )
+        docs = (doc for file in files for doc in read_docs(file.read_bytes(), str(file), nlp.vocab))
         has_trees = False
-        for doc in islice(docs, self.limit or None):
+        for doc in _spread(list(docs), self.limit) if self.limit else docs:
             has_trees = has_trees or next(TREES.within(doc), None) is not None
             yield gold_tokens_example(doc)
         if not has_trees:
             raise DiscoError(f"{path} {NO_TREES}")
+
+
+def _spread(docs: list[Doc], limit: int) -> list[Doc]:
+    count = min(limit, len(docs))
+    return [docs[number * len(docs) // count] for number in range(count)]
 
 
 def gold_tokens_example(gold: Doc) -> Example:

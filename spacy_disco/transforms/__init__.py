@@ -1,5 +1,20 @@
 """Functions from a tree to a tree."""
 
-from .punctuation import move_punctuation
+from .continuity import merge_phrases, raise_phrases, split_phrases
+from .functions import join_functions, split_functions, strip_functions
+from .punctuation import move_punctuation, punctuation_to_root, remove_punctuation
+from .selection import filter_length, remove_words
 
-__all__ = ["move_punctuation"]
+__all__ = [
+    "filter_length",
+    "join_functions",
+    "merge_phrases",
+    "move_punctuation",
+    "punctuation_to_root",
+    "raise_phrases",
+    "remove_punctuation",
+    "remove_words",
+    "split_functions",
+    "split_phrases",
+    "strip_functions",
+]

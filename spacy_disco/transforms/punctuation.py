@@ -2,6 +2,7 @@
 
 from ..trees import Tree
 from ..trees.words import is_punctuation
+from .selection import remove_words
 
 
 def move_punctuation(tree: Tree) -> Tree:
@@ -21,6 +22,25 @@ def move_punctuation(tree: Tree) -> Tree:
             parents[previous + 1 : index] = [phrase] * (index - previous - 1)
         previous = index
     return tree if tuple(parents) == tree.parents else tree.replace(parents=parents)
+
+
+def punctuation_to_root(tree: Tree) -> Tree:
+    """Hang all punctuation from the root. A phrase of nothing else vanishes."""
+    parents = list(tree.parents)
+    for index in _punctuation(tree):
+        parents[index] = len(tree)
+    return tree.replace(parents=parents)
+
+
+def remove_punctuation(tree: Tree) -> Tree:
+    """Leave out all punctuation. A sentence of nothing else gives a tree with no words."""
+    return remove_words(tree, _punctuation(tree))
+
+
+def _punctuation(tree: Tree) -> list[int]:
+    return [
+        index for index, word in enumerate(tree.words) if is_punctuation(word, tree.labels[index])
+    ]
 
 
 def _lowest_common_phrase(tree: Tree, first: int, second: int) -> int:

@@ -2,11 +2,12 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ..errors import DiscoError
 from ..formats.sources import open_sources
@@ -89,6 +90,20 @@ def _download(treebank: OpenTreebank, folder: Path) -> Files:
         details, _, path = entry.decode("utf-8", "replace").partition("\t")
         if treebank.needs(path):
             blobs[path] = details.split()[2]
+    if treebank.lists is not None:
+        lists = {path: blobs[path] for path in blobs if re.fullmatch(treebank.lists, path)}
+        names = {name for _, text in _contents(git, lists) for name in text.decode().split()}
+        blobs = {
+            path: blob
+            for path, blob in blobs.items()
+            if path.endswith(".txt") or PurePosixPath(path).stem in names
+        }
+    yield from _contents(git, blobs)
+
+
+def _contents(git: Callable[..., bytes], blobs: dict[str, str]) -> Files:
+    if not blobs:
+        return
     wanted = "".join(f"{blob}\n" for blob in blobs.values())
     git(
         *("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags"),

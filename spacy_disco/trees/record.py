@@ -33,9 +33,7 @@ def from_record(record: object) -> Tree:
         raise TreeError("a tree's record must be an object with words, labels and parents")
     check_version(record)
     optional = {
-        name: _column(record, name, str, type(None))
-        for name in _OPTIONAL_COLUMNS
-        if name in record
+        name: _column(record, name, str, type(None)) for name in _OPTIONAL_COLUMNS if name in record
     }
     edges = _column(record, "secondary_edges", list, tuple) if "secondary_edges" in record else ()
     for edge in edges:

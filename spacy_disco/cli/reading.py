@@ -1,0 +1,40 @@
+"""The options that say how to read a treebank."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from ..errors import FormatError
+from ..formats import FORMATS, read
+from ..trees import Tree
+from .terminal import note
+
+FORMAT_NAMES = ", ".join(FORMATS)
+
+Treebank = Annotated[str, typer.Argument(help="A file, folder or archive, or - for stdin.")]
+From = Annotated[
+    str | None, typer.Option("--from", help=f"The format to read, if not evident: {FORMAT_NAMES}.")
+]
+To = Annotated[str | None, typer.Option(help=f"The format to write: {FORMAT_NAMES}.")]
+Encoding = Annotated[str | None, typer.Option(help="The input's encoding, if not evident.")]
+Traces = Annotated[bool, typer.Option(help="Turn Penn traces into phrases with gaps.")]
+SkipErrors = Annotated[
+    bool, typer.Option("--skip-errors", help="Report broken trees and go on, in place of stopping.")
+]
+
+
+def read_treebank(
+    path: str, format: str | None, encoding: str | None, traces: bool, skip_errors: bool
+) -> Iterator[Tree]:
+    skipped = 0
+
+    def skip(error: FormatError) -> None:
+        nonlocal skipped
+        skipped += 1
+        note(f"Skipped: {error}")
+
+    on_error = skip if skip_errors else None
+    yield from read(path, format, encoding=encoding, traces=traces, on_error=on_error)
+    if skipped:
+        note(f"Skipped {skipped:,} broken tree(s) or file(s).")

@@ -1,0 +1,137 @@
+"""TIGER-XML: lists of terminals and nonterminals, joined by edges."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..errors import TreeError
+from ..trees import ROOT_LABELS, Tree, TreeBuilder
+from .format import EVERYTHING, Format, Results
+from .limits import MAX_NODES, TOO_MANY_NODES
+from .sources import Source
+from .xml import DECLARATION, attributes, xml_events
+
+_NONE = "--"
+_PARTS = frozenset({"t", "nt", "edge", "secedge"})
+
+Elements = list[tuple[str, Mapping[str, str]]]
+
+
+def read(source: Source) -> Results:
+    elements: Elements | None = None
+    id = None
+    count = 0
+    for name, values in xml_events(source):
+        if name in _PARTS and values is not None:
+            if elements is None:
+                raise source.error(f"after sentence {id or count}", f"a {name} stands outside an s")
+            elements.append((name, values))
+            if len(elements) > 3 * MAX_NODES:
+                raise source.error(f"sentence {id or count}", TOO_MANY_NODES)
+        elif name == "s" and values is not None:
+            if elements is not None:
+                raise source.error(f"sentence {id or count}", "another s stands inside it")
+            elements, id = [], values.get("id")
+            count += 1
+        elif name == "s":
+            try:
+                yield _build(elements or [], id)
+            except TreeError as error:
+                yield source.error(f"sentence {id or count}", error)
+            elements = None
+
+
+def _build(elements: Elements, id: str | None) -> Tree:
+    """Whatever has no parent goes under the root."""
+    builder = TreeBuilder()
+    handles: dict[str, int] = {}
+    words: set[int] = set()
+    edges = []
+    children = {values.get("idref") for name, values in elements if name == "edge"}
+    node = None
+    for position, (name, values) in enumerate(elements):
+        if name in ("edge", "secedge"):
+            if node is None:
+                raise TreeError("an edge stands outside any node")
+            edges.append((name, node, values.get("idref", ""), _value(values, "label")))
+            continue
+        key = _required(values, "id", name)
+        if key in handles:
+            raise TreeError(f"two nodes have the id {key}")
+        if name == "t":
+            node = builder.add_word(
+                position,
+                _required(values, "word", name),
+                values.get("pos", _NONE),
+                lemma=_value(values, "lemma"),
+                morphology=_value(values, "morph"),
+            )
+            words.add(node)
+        elif _required(values, "cat", name) in ROOT_LABELS and key not in children:
+            node = builder.ROOT
+        else:
+            node = builder.add_phrase(values["cat"])
+        handles[key] = node
+    attached = set()
+    for name, node, key, function in edges:
+        if key not in handles:
+            raise TreeError(f"an edge points to {key!r}, and no node has that id")
+        if name == "secedge":  # It stands on the child, but some tools put it on the parent.
+            pair = (handles[key], node) if handles[key] in words else (node, handles[key])
+            builder.secondary_edges.append((*pair, function))
+        elif node in words or key in attached:
+            raise TreeError(f"{key} has two parents, or a word as its parent")
+        else:
+            attached.add(key)
+            builder.parents[handles[key]], builder.functions[handles[key]] = node, function
+    if not words:
+        raise TreeError("it has no words")
+    return builder.build(id)
+
+
+def _value(values: Mapping[str, str], name: str) -> str | None:
+    value = values.get(name, _NONE)
+    return None if value in (_NONE, "") else value
+
+
+def _required(values: Mapping[str, str], name: str, element: str) -> str:
+    if name not in values:
+        raise TreeError(f"a {element} has no {name}")
+    return values[name]
+
+
+def write(trees: Iterable[Tree]) -> Iterator[bytes]:
+    """A tree with no id gets `s` and its number in the file."""
+    yield DECLARATION + b'<corpus id="treebank">\n<body>\n'
+    for number, tree in enumerate(trees, 1):
+        yield "\n".join(_lines(tree, f"s{number}")).encode()
+    yield b"</body>\n</corpus>\n"
+
+
+def _lines(tree: Tree, prefix: str) -> Iterator[str]:
+    root = len(tree)
+    secondary: dict[int, str] = {}
+    for child, parent, function in tree.secondary_edges:
+        edge = f"<secedge{attributes(label=function or _NONE, idref=f'{prefix}_{parent + 1}')}/>"
+        secondary[child] = secondary.get(child, "") + edge
+    yield f"<s{attributes(id=tree.id or prefix)}>"
+    yield f'<graph root="{prefix}_{root + 1}">\n<terminals>'
+    for word in range(root):
+        values = attributes(
+            id=f"{prefix}_{word + 1}",
+            word=tree.words[word],
+            lemma=tree.lemmas[word] or _NONE,
+            pos=tree.labels[word],
+            morph=tree.morphology[word] or _NONE,
+        )
+        yield f"<t{values}>{secondary[word]}</t>" if word in secondary else f"<t{values}/>"
+    yield "</terminals>\n<nonterminals>"
+    for node in [*reversed(tree.phrase_numbers), root]:
+        category = "VROOT" if node == root else tree.labels[node]
+        yield f"<nt{attributes(id=f'{prefix}_{node + 1}', cat=category)}>"
+        for child in tree.child_numbers[node]:
+            label = tree.functions[child] or _NONE
+            yield f"<edge{attributes(label=label, idref=f'{prefix}_{child + 1}')}/>"
+        yield f"{secondary.get(node, '')}</nt>"
+    yield "</nonterminals>\n</graph>\n</s>\n"
+
+
+FORMAT = Format("tiger", (".tiger", ".tigerxml", ".xml"), read, write, EVERYTHING)

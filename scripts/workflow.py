@@ -71,9 +71,10 @@ def train(
         "nlp.lang": language,
         "paths.train": str(corpus / "train.spacy"),
         "paths.dev": str(corpus / "dev.spacy"),
-        "vars.steps": steps,
-        "vars.warmup_steps": steps // 20,
-        "vars.eval_frequency": steps // _EVALUATIONS,
+        "training.max_steps": steps,
+        "training.eval_frequency": steps // _EVALUATIONS,
+        "training.optimizer.learn_rate.total_steps": steps,
+        "training.optimizer.learn_rate.warmup_steps": steps // 20,
     }
     encoder = encoder or recipe(treebank).encoder or ""
     if encoder and "encoder" in settings["vars"]:

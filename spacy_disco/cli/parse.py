@@ -19,6 +19,7 @@ from .reading import Encoding, To
 from .terminal import track
 
 _BATCH_SIZE = 256
+_MAX_LINES = 50
 
 
 class InputFormat(StrEnum):
@@ -83,12 +84,13 @@ def _text_lines(source: Source) -> Iterator[str]:
 
 
 def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
-    """No sentence runs across a blank line."""
+    """No sentence runs across a blank line. Text with no such lines is cut between sentences."""
     paragraph: list[str] = []
-    for line in lines:
-        if line.strip():
-            paragraph.append(line.strip())
-        elif paragraph:
+    for line in map(str.strip, lines):
+        if line:
+            paragraph.append(line)
+        is_long = len(paragraph) >= _MAX_LINES and line.endswith((".", "?", "!"))
+        if paragraph and (is_long or not line):
             yield " ".join(paragraph)
             paragraph = []
     if paragraph:

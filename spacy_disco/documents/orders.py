@@ -13,7 +13,7 @@ from .trees import stored_tree
 
 
 class Action(NamedTuple):
-    """An edge of the action graph, between token indices. A head of `None` is the sentence's end."""
+    """An edge of the action graph, between token indices. Head `None` is the sentence's end."""
 
     head: int | None
     dependent: int

@@ -89,7 +89,8 @@ class Store:
             return [] if self._key(None) in doc.user_data else None
         return self.exactly(tokens)
 
-    def _key(self, token: Token | None) -> tuple[str, str, int | None, None]:
+    def _key(self, token: Token | None) -> Any:
+        """The key of a Token's extension, or with `None` of the Doc's."""
         return ("._.", self.name, None if token is None else token.idx, None)
 
     def _owner(self, token: Token) -> Token | None:

@@ -1,17 +1,20 @@
 """`.spacy` files: a DocBin whose Docs carry trees."""
 
+import warnings
+import zlib
 from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..documents import tree_to_doc
-from ..documents.storage import TREES
+from ..documents.storage import TREES, word_tokens
 from ..documents.trees import stored_tree
-from ..errors import DiscoError, FormatError, TreeError
+from ..errors import DiscoError, DiscoWarning, FormatError, TreeError
 from ..trees import Tree
 from .format import EVERYTHING, Format, Results
-from .sources import Source
+from .limits import check_expansion
+from .sources import HEAD_BYTES, Source
 
 NO_TREES = (
     "holds no trees; make it with `spacy-disco convert`, or set span._.disco_tree and save the "
@@ -21,17 +24,28 @@ NO_TREES = (
 
 def read_docs(data: bytes, name: str, vocab: Vocab) -> Iterator[Doc]:
     try:
+        _check_size(data, name)
         docs = DocBin(store_user_data=True).from_bytes(data)
         docs.store_user_data = True
         yield from docs.get_docs(vocab)
+    except FormatError:
+        raise
     except Exception as error:  # spaCy passes on whatever zlib, msgpack and numpy raise.
         raise FormatError(f"{name}: it is damaged, or is no .spacy file ({error})") from error
 
 
+def _check_size(data: bytes, name: str) -> None:
+    unpacker = zlib.decompressobj()
+    size = 0
+    for start in range(0, len(data), HEAD_BYTES):
+        size += len(unpacker.decompress(data[start : start + HEAD_BYTES]))
+        check_expansion(name, start + HEAD_BYTES, size)
+
+
 def read(source: Source) -> Results:
-    has_words = has_trees = False
+    has_trees = False
+    bare_words = 0
     for number, doc in enumerate(read_docs(source.stream.read(), source.name, Vocab()), 1):
-        has_words = has_words or bool(doc.text.strip())
         try:
             trees = [stored_tree(stored) for stored in TREES.within(doc)]
         except DiscoError as error:
@@ -39,9 +53,13 @@ def read(source: Source) -> Results:
             yield source.error(f"Doc {number}", error)
             continue
         has_trees = has_trees or bool(trees)
+        bare_words += len(word_tokens(doc)) - sum(map(len, trees))
         yield from trees
-    if has_words and not has_trees:
+    if bare_words and not has_trees:
         raise FormatError(f"{source.name} {NO_TREES}")
+    if bare_words:
+        message = f"{source.name}: left out {bare_words:,} word(s) that stand in no tree"
+        warnings.warn(message, DiscoWarning, stacklevel=1)
 
 
 def write(trees: Iterable[Tree]) -> Iterator[bytes]:

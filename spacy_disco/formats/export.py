@@ -4,10 +4,11 @@ Version 4 has a column for the lemma, and version 3 has none.
 """
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from ..errors import TreeError
+from ..errors import DiscoWarning, TreeError
 from ..trees import ROOT, Tree
 from .format import EVERYTHING, LEMMAS, Format, Results
 from .limits import MAX_NODES, TOO_MANY_NODES
@@ -118,7 +119,8 @@ def _lines(tree: Tree, version: int) -> Iterator[str]:
         secondary.setdefault(child, []).extend([function or _NONE, numbers[parent]])
     for node in [*range(len(tree)), *phrases]:
         if node < len(tree):
-            name, lemma, morphology = tree.words[node], tree.lemmas[node], tree.morphology[node]
+            name = tree.words[node]
+            lemma, morphology = _unspaced(tree.lemmas[node]), _unspaced(tree.morphology[node])
             if name in _KEYWORDS or _PHRASE.fullmatch(name):
                 raise TreeError(f"export can't hold the word {name!r}; json can")
         else:
@@ -127,6 +129,15 @@ def _lines(tree: Tree, version: int) -> Iterator[str]:
         fields += [tree.labels[node], morphology or _NONE, tree.functions[node] or _NONE]
         fields += [numbers[tree.parents[node]], *secondary.get(node, ())]
         yield "\t".join(map(_checked, fields))
+
+
+def _unspaced(value: str | None) -> str | None:
+    """Alpino has lemmas of two words. Refusing a whole treebank for those would help nobody."""
+    if value is None or " " not in value:
+        return value
+    message = "export has no place for a space in a lemma or morphology, so it becomes _"
+    warnings.warn(message, DiscoWarning, stacklevel=1)
+    return value.replace(" ", "_")
 
 
 def _checked(field: str) -> str:

@@ -33,7 +33,7 @@ def read(source: Source, traces: bool) -> Results:
     start = 0
     is_lost = False
     for number, line in numbered_lines(source):
-        if reader is not None and reader.is_labelled and _NEW_TREE.match(line):
+        if reader is not None and len(reader.builder) > 1 and _NEW_TREE.match(line):
             yield source.error(f"line {start}", "a bracket is never closed")
             reader = None
         if reader is None and (line.startswith("*x*") or (is_lost and not line.startswith("("))):
@@ -72,10 +72,6 @@ class _TreeReader:
         self.length = 0
         self.empties: list[EmptyElement] = []
         self.indexed: list[Indexed] = []
-
-    @property
-    def is_labelled(self) -> bool:
-        return any(bracket.atoms for bracket in self.stack[:2])
 
     def take(self, token: str) -> bool:
         """Returns whether the tree is complete."""
@@ -200,7 +196,8 @@ def _render(tree: Tree) -> str:
         if item < root:
             parts.append(f" ({label} {_word(tree.words[item])})")
             continue
-        before, after = [], []
+        before: list[str] = []
+        after: list[str] = []
         for child in tree.child_numbers[item]:
             if child in indices:
                 holder = _label(tree, child, None) if child > root else "X"

@@ -54,7 +54,7 @@ def read_sources(
     traces: bool = True,
     on_error: OnError | None = None,
 ) -> Iterator[Tree]:
-    """In a folder or an archive, files that are plainly no treebanks are left out with a warning."""
+    """Members of a folder or archive that are plainly no treebanks are left out with a warning."""
     others: list[str] = []
     has_treebank = False
     for source in sources:

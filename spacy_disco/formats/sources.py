@@ -18,7 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ..errors import FormatError
-from .limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
+from .limits import check_expansion
 
 HEAD_BYTES = 2**16
 _MAX_NESTING = 4
@@ -94,7 +94,7 @@ def natural_key(name: str) -> list[list[str | tuple[int, str]]]:
 
 
 def open_sources(path: str | Path) -> Iterator[Source]:
-    """Each file, unpacked and in natural order. Hidden files are left out. `-` is standard input."""
+    """Each file that isn't hidden, unpacked and in natural order. `-` is standard input."""
     if str(path) == "-":
         yield from _unpack_outermost(sys.stdin.buffer, "standard input", False)
         return
@@ -116,11 +116,7 @@ class _Budget:
 
     def spend(self, size: int) -> None:
         self.spent += size
-        if self.spent > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.outermost.bytes_read):
-            raise FormatError(
-                f"{self.name}: it unpacks to more than {MAX_EXPANSION} times its size, which no "
-                f"treebank does; if you trust it, unpack it first"
-            )
+        check_expansion(self.name, self.outermost.bytes_read, self.spent)
 
 
 def _unpack_outermost(file: IO[bytes], name: str, is_member: bool) -> Iterator[Source]:
@@ -177,7 +173,7 @@ def _files_under(folder: str) -> list[str]:
     def fail(error: OSError) -> None:
         raise FormatError(f"{error.filename}: {error.strerror}")
 
-    names = []
+    names: list[str] = []
     for parent, folders, files in os.walk(folder, onerror=fail):
         folders[:] = [name for name in folders if not _is_hidden(name)]
         names.extend(os.path.join(parent, name) for name in files if not _is_hidden(name))

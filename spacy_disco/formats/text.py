@@ -1,4 +1,4 @@
-"""Text as people save it: any line ends, with or without a byte order mark, in several encodings."""
+"""Text as people save it: any line ends, a byte order mark or none, several encodings."""
 
 import codecs
 import re

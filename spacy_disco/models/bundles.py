@@ -8,8 +8,9 @@ from typing import Any, cast
 import safetensors.torch
 import torch
 
+from ..analysis import Labels
 from ..errors import ModelError
-from .encoder import ENCODER_NAME, encoder_factory, load_encoder
+from .encoder import LAYER_NAME, encoder_factory, load_encoder
 from .parser import ParserModel, head_shim
 from .shim import ModuleShim
 
@@ -24,9 +25,13 @@ def bundled_languages() -> list[str]:
     return sorted(path.parent.name for path in BUNDLES.glob(f"*/{_MANIFEST}"))
 
 
+def bundle_labels(language: str) -> Labels:
+    return _manifest(language)["head"]["labels"] if language in bundled_languages() else {}
+
+
 def takes_bundle(model: ParserModel) -> bool:
     """Only a model over our own encoder layer can. Whether the sizes fit shows on loading."""
-    return model.get_ref("tok2vec").name == ENCODER_NAME
+    return model.get_ref("tok2vec").name == LAYER_NAME
 
 
 def missing_bundle_message(language: str) -> str:
@@ -44,7 +49,7 @@ def load_bundle(model: ParserModel, language: str) -> None:
         raise ModelError(missing_bundle_message(language))
     if not takes_bundle(model):
         raise ModelError("the bundled parsers need spacy_disco.TransformerEncoder.v1 as tok2vec")
-    manifest = json.loads((BUNDLES / language / _MANIFEST).read_text(encoding="utf8"))
+    manifest = _manifest(language)
     tok2vec = model.get_ref("tok2vec")
     name = encoder_factory(tok2vec).name or manifest["encoder"]
     load_encoder(tok2vec, name)
@@ -86,6 +91,10 @@ def save_bundle(model: ParserModel, folder: Path, encoder: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _WEIGHTS).write_bytes(safetensors.torch.save(weights))
     (folder / _MANIFEST).write_text(json.dumps(manifest) + "\n", encoding="utf8")
+
+
+def _manifest(language: str) -> dict[str, Any]:
+    return json.loads((BUNDLES / language / _MANIFEST).read_text(encoding="utf8"))
 
 
 def _encoder_shim(model: ParserModel) -> ModuleShim:

@@ -9,7 +9,6 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..errors import ModelError
 from .shim import ModuleShim, Spec
 
 if TYPE_CHECKING:
@@ -17,7 +16,8 @@ if TYPE_CHECKING:
     from ..modules.pretrained import Pretrained
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
-ENCODER_NAME = "disco_transformer_encoder"
+LAYER_NAME = "disco_transformer_encoder"
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
 
 @dataclass
@@ -57,7 +57,7 @@ def build_transformer_encoder(
     """`spacy_disco.TransformerEncoder.v1`. `docs/training.md` explains the settings."""
     factory = EncoderFactory(name, adapter_rank, frozen_layers, dropout, precision)
     shim = ModuleShim(factory, learn_rate_scale)
-    return Model(ENCODER_NAME, _forward, init=_initialize, dims={"nO": None}, shims=[shim])
+    return Model(LAYER_NAME, _forward, init=_initialize, dims={"nO": None}, shims=[shim])
 
 
 def encoder_factory(model: Tok2Vec) -> EncoderFactory:
@@ -72,13 +72,7 @@ def load_encoder(model: Tok2Vec, name: str) -> None:
 
 
 def _initialize(model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
-    name = encoder_factory(model).name
-    if name is None:
-        raise ModelError(
-            "training needs an encoder: set model.tok2vec.name in the component's config, "
-            "or start from the bundled parser with bundled = true in its initialize block"
-        )
-    load_encoder(model, name)
+    load_encoder(model, encoder_factory(model).name or DEFAULT_ENCODER)
 
 
 def _forward(

@@ -47,7 +47,7 @@ class HeadFactory:
 def wrap_head(
     tok2vec: Tok2Vec, head: type[Head], learn_rate_scale: float, **settings: Any
 ) -> ParserModel:
-    """The model of an architecture. It is initialized with Docs as `X` and labels as `Y`."""
+    """The model of an architecture."""
     return Model(
         "disco_parser",
         _forward,
@@ -68,6 +68,11 @@ def head_type(model: ParserModel) -> type[Head]:
 
 def collect_labels(model: ParserModel, trees: Iterable[Tree]) -> Labels:
     return head_type(model).collect_labels(trees)
+
+
+def initialize_model(model: ParserModel, docs: list[Doc], labels: Labels) -> None:
+    """Fresh weights. A tok2vec may need a few Docs to work out its sizes."""
+    model.initialize(X=cast(Any, docs), Y=cast(Any, labels))
 
 
 def _initialize(model: ParserModel, X: list[Doc], Y: Labels) -> None:

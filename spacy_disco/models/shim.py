@@ -50,7 +50,7 @@ class ModuleShim(PyTorchShim):
 
     @property
     def device(self) -> torch.device:
-        return next(self.module.parameters()).device  # type: ignore[no-any-return]
+        return next(self.module.parameters()).device
 
     def set_module(self, module: nn.Module, describe: Callable[[], Spec]) -> None:
         """`describe` gives the spec. It is called only for saving, as a spec can be large."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 
 from ..errors import ModelError
@@ -62,7 +63,11 @@ class WordEncoder(nn.Module):
             }
             merged = copy.deepcopy(self.transformer, shared)
             if hasattr(merged, "merge_and_unload"):
-                merged = merged.merge_and_unload(safe_merge=True)
+                for module in merged.modules():
+                    if isinstance(module, LoraLayer):  # Merging writes into this weight.
+                        weight = module.get_base_layer().weight
+                        weight.data = weight.data.clone()
+                merged = merged.merge_and_unload()
             for module in merged.modules():
                 if isinstance(module, nn.Linear):
                     module.to(dtype)

@@ -10,7 +10,7 @@ def length_mask(lengths: Tensor, size: int) -> Tensor:
 
 
 def take_rows(vectors: Tensor, rows: Tensor) -> Tensor:
-    """Each sentence's vectors in another order. (batch, n, width), (batch, m) -> (batch, m, width)"""
+    """The vectors in another order. (batch, n, width), (batch, m) -> (batch, m, width)"""
     return vectors.gather(1, rows[..., None].expand(-1, -1, vectors.shape[2]))
 
 

@@ -21,7 +21,7 @@ class Pieces:
 
 
 class PieceCutter:
-    """Cuts each word as if a space came before it, so text and treebanks reach the encoder alike."""
+    """Cuts each word as if a space came before it, so text and treebanks are cut alike."""
 
     def __init__(self, tokenizer: Tokenizer, unknown_id: int, max_pieces: int) -> None:
         tokenizer.no_padding()

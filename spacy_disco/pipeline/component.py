@@ -1,5 +1,6 @@
 """What both components share: batching, training, and falling back on the bundled parser."""
 
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
@@ -17,7 +18,7 @@ from ..analysis import Labels
 from ..errors import DiscoError, DiscoWarning, ModelError
 from ..models import bundles
 from ..models.encoder import encoder_factory
-from ..models.parser import Batch, ParserModel, collect_labels, head_shim
+from ..models.parser import Batch, ParserModel, collect_labels, head_shim, initialize_model
 from ..models.vectors import Item, listens
 from .corpus import NO_TREES
 from .sentences import (
@@ -28,6 +29,8 @@ from .sentences import (
     join_pieces,
     sentence_tokens,
 )
+
+_LOADING = threading.Lock()
 
 
 class DiscoComponent(TrainablePipe):
@@ -60,19 +63,24 @@ class DiscoComponent(TrainablePipe):
             factory.name = encoder or factory.name
         elif encoder is not None:
             raise ModelError(f"{name}: encoder is set, but this model has no pretrained encoder")
-        if self._may_use_bundle and language not in bundles.bundled_languages():
+        # This is no error yet, as the component may still be trained or loaded.
+        if self._may_use_bundle and not encoder and language not in bundles.bundled_languages():
             warnings.warn(bundles.missing_bundle_message(language), DiscoWarning, stacklevel=1)
 
     @property
     def label_data(self) -> Labels:
         """The model's classes, as `initialize` takes them and `spacy init labels` writes them."""
         shim = head_shim(self.model)
-        return shim.spec["labels"] if shim.is_built else {}  # type: ignore[no-any-return]
+        if shim.is_built:
+            return shim.spec["labels"]
+        return bundles.bundle_labels(self.language) if self._may_use_bundle else {}
 
     def load(self) -> None:
         """Load the bundled parser now, if it is needed, and not when the first Doc comes."""
         if self._may_use_bundle and not head_shim(self.model).is_built:
-            bundles.load_bundle(self.model, self.language)
+            with _LOADING:
+                if not head_shim(self.model).is_built:
+                    bundles.load_bundle(self.model, self.language)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Parsed]]:
         """For each Doc, the results for its sentences."""
@@ -129,7 +137,7 @@ class DiscoComponent(TrainablePipe):
         labels: Labels | None = None,
         bundled: bool = False,
     ) -> None:
-        """Start fresh, with the labels of the examples, or with `bundled` from the bundled parser."""
+        """Start fresh with the examples' labels, or with `bundled` from the bundled parser."""
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         has_trees = next(gold_trees(get_examples()), None) is not None
         # `nlp.initialize()` with no examples at all leaves a default component as it was.
@@ -141,11 +149,11 @@ class DiscoComponent(TrainablePipe):
                 raise DiscoError(f"{self.name}: the training data {NO_TREES}")
             labels = collect_labels(self.model, gold_trees(get_examples()))
         docs = (example.predicted for example in get_examples() if len(example.predicted))
-        self.model.initialize(X=list(islice(docs, 10)), Y=labels)
+        initialize_model(self.model, list(islice(docs, 10)), labels)
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
         self._load_for_saving(exclude)
-        return super().to_bytes(exclude=exclude)  # type: ignore[no-any-return]
+        return super().to_bytes(exclude=exclude)
 
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
         self._load_for_saving(exclude)

@@ -17,7 +17,7 @@ __all__ = ["NO_TREES", "Corpus", "gold_tokens_example"]
 
 @dataclass(frozen=True)
 class Corpus:
-    """Examples from a `.spacy` file or a folder of them. A `limit` takes that many, evenly spread."""
+    """Examples from a `.spacy` file or a folder. A `limit` takes that many, evenly spread."""
 
     path: Path | None
     limit: int = 0

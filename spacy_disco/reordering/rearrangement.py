@@ -109,7 +109,7 @@ def _first_movable(
     """The first candidate that was placed by nature and stands, unbroken, past `position`."""
     for items in candidates:
         start = order.index(items[0])
-        if start > position and order[start : start + len(items)] == items:
-            if moved.isdisjoint(items):
-                return items
+        is_unbroken = order[start : start + len(items)] == items
+        if start > position and is_unbroken and moved.isdisjoint(items):
+            return items
     return []

@@ -71,7 +71,7 @@ def _sample(folder: Path) -> Assigned:
 
 
 def _by_sentence_number(path: Path, starts: dict[int, str]) -> Assigned:
-    """From the export or TIGER-XML files in the path. A release has the trees in other forms too."""
+    """From the export or TIGER-XML files in the path. A release has other forms too."""
     seen = set()
     for source in open_sources(path):
         format = detect_format(source)

@@ -1,0 +1,40 @@
+import pytest
+import torch
+from hypothesis import HealthCheck, settings
+
+from . import tiny
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def transformer_folder(tmp_path_factory):
+    return tiny.save_transformer(tmp_path_factory.mktemp("transformer"))
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    """A parser that knows its training sentences by heart. Tests must not change it."""
+    return tiny.train(tiny.pipeline(disco_constituency=tiny.parser_config()))
+
+
+@pytest.fixture(scope="session")
+def nlp_folder(nlp, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pipeline")
+    nlp.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def transformer_nlp(transformer_folder):
+    """The same over a transformer with adapters."""
+    config = tiny.parser_config(tiny.encoder_config(transformer_folder, adapter_rank=4))
+    return tiny.train(tiny.pipeline(disco_constituency=config))

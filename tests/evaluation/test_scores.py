@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given
+
+from spacy_disco import DiscoError, Tree, evaluate
+from spacy_disco.evaluation import BracketScorer, Counts
+from spacy_disco.evaluation.statistics import describe
+
+from ..examples import T, trees
+
+
+def score(gold, predicted):
+    return evaluate([Tree.from_string(gold)], [Tree.from_string(predicted)])
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "counts"),
+    [
+        ("(NP-SBJ (N 0=a))", "(NP=2 (N 0=a))", (1, 1, 1)),
+        ("(PRT (N 0=a))", "(ADVP (N 0=a))", (1, 1, 1)),
+        ("(-A- (N 0=a))", "(-B- (N 0=a))", (1, 1, 0)),
+        ("(S (NP (NP (N 0=a))))", "(S (NP (N 0=a)))", (3, 2, 2)),
+        ("(S (N 0=a) (X ($. 1=x)))", "(ROOT (S (N 0=a)) (Y (N 1=x)))", (1, 1, 1)),
+        ("(S (N 0=a) (N 1=x))", "(ROOT (S (N 0=a)) ($. 1=x))", (1, 1, 0)),
+        ("(S (N 0=a) (N 1=&))", "(ROOT (S (N 0=a)) (N 1=&))", (1, 1, 1)),
+        ("(S (N 0=a) (N 1=-LRB-))", "(ROOT (S (N 0=a)) (N 1=#LRB#))", (1, 1, 1)),
+        ("(S (N 0=a))", "(NOPARSE (N 0=a))", (1, 0, 0)),
+    ],
+)
+def test_the_rules_for_brackets(gold, predicted, counts):
+    assert score(gold, predicted).brackets == Counts(*counts)
+
+
+def test_discontinuous_scores_count_only_gaps():
+    gold = "(S (VP (A 0=a) (V 2=v)) (N 1=n) (NP (A 3=b) (N 5=c)) ($, 4=,))"
+    scores = score(gold, "(S (VP (A 0=a) (N 2=v)) (X (N 1=n) (A 3=b)) (N 5=c) ($, 4=,))")
+    assert scores.disco_brackets == Counts(gold=1, predicted=2, correct=1)
+    assert (scores.disco_recall, scores.disco_precision, scores.tag_accuracy) == (100, 50, 80)
+    assert (scores["f1"], scores.exact_match) == (pytest.approx(200 / 3), 0)
+
+
+def test_gold_with_no_gap_has_no_discontinuous_f1():
+    scores = score("(S (A 0=a) (B 1=b) (C 2=c))", "(S (X (A 0=a) (C 2=c)) (B 1=b))")
+    assert scores.disco_f1 is None
+
+
+def test_a_length_cutoff_counts_punctuation():
+    assert [evaluate([T], [T], max_length=limit).sentences for limit in (4, 5)] == [0, 1]
+
+
+def test_a_missing_sentence_is_named():
+    other = Tree.from_string("(S (N 0=Ja))")
+    with pytest.raises(DiscoError, match=r"sentence 2 differs.*'Ja'.*Darüber"):
+        evaluate([T, other, T], [T, T])
+    with pytest.raises(DiscoError, match=r"sentence 2 differs.*no more"):
+        evaluate([T, other], [T])
+
+
+@given(trees())
+def test_a_tree_matches_itself(tree):
+    scores = evaluate([tree], [tree])
+    assert scores.exact_match == 100
+    assert scores.f1 in (100, None)
+
+
+def test_other_tokens_are_compared_by_characters():
+    scorer = BracketScorer()
+    scorer.add(
+        Tree.from_string("(S (NP (A 0=3,5-jarige) (N 1=kat)) (V 2=slaapt))"),
+        Tree.from_string("(S (NP (Q (A 0=3,5)) (let 1=-) (A 2=jarige) (N 3=kat)) (V 4=slaapt))"),
+    )
+    assert scorer.scores.brackets == Counts(gold=2, predicted=3, correct=2)
+    assert (scorer.scores.unaligned_words, scorer.scores.words) == (1, 3)
+
+
+def test_statistics():
+    found = describe([T, Tree.from_string("(ROOT (S (N 0=a) (N 2=b)) ($, 1=,))")]).to_dict()
+    assert (found["sentences"], found["tokens"], found["sentences_with_gaps"]) == (2, 8, 1)
+    assert (found["gap_degrees"], found["labels_with_gaps"]) == ({0: 2, 1: 2}, {"VP": 2})
+    assert list(found["actions"].values()) == [1, 1, 1, 0, 0, 0, 1]

@@ -1,0 +1,90 @@
+import numpy
+import pytest
+import spacy
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from thinc.api import Adam, use_ops
+from thinc.compat import has_cupy_gpu
+
+from spacy_disco import ModelError
+from spacy_disco.analysis import Sentence
+from spacy_disco.models import shim
+from spacy_disco.models.batching import MAX_CELLS, MAX_WORDS, batch_by_cost
+from spacy_disco.models.parser import head_shim
+
+from .. import tiny
+
+
+def head_of(nlp):
+    return head_shim(nlp.get_pipe("disco_constituency").model)
+
+
+@given(st.lists(st.integers(1, 300), max_size=200))
+def test_batches_are_sorted_and_bounded(lengths):
+    batches = [[lengths[index] for index in batch] for batch in batch_by_cost(lengths)]
+    assert [length for batch in batches for length in batch] == sorted(lengths)
+    for batch in batches:
+        words = len(batch) * batch[-1]
+        assert len(batch) == 1 or (words <= MAX_WORDS and words * batch[-1] <= MAX_CELLS)
+
+
+def test_the_rate_scale_reaches_the_optimizer():
+    def step(scale):
+        nlp = tiny.train(
+            tiny.pipeline(disco_constituency=tiny.parser_config(learn_rate_scale=scale)), steps=1
+        )
+        return head_of(nlp).module.actions.distance.detach().abs().max().item()
+
+    assert step(0.5) == pytest.approx(step(1.0) / 2, rel=1e-3)
+
+
+def test_averaged_weights_are_used_and_taken_back():
+    nlp = tiny.train(tiny.pipeline(disco_constituency=tiny.parser_config()), steps=0)
+    optimizer = Adam(0.01, use_averages=True)
+    for _ in range(3):
+        nlp.update(tiny.examples_of(nlp, tiny.TRAINED_ON), sgd=optimizer)
+    head = head_of(nlp)
+    weight = head.module.tagger.output.weight
+    before = weight.detach().clone()
+    with nlp.use_params(optimizer.averages):
+        numpy.testing.assert_array_equal(
+            weight.detach(), optimizer.averages[head.id, "tagger.output.weight"]
+        )
+        assert not torch.equal(weight, before)
+    assert torch.equal(weight, before)
+
+
+def test_weights_of_a_later_format_are_refused(nlp_folder, monkeypatch):
+    monkeypatch.setattr(shim, "VERSION", 0)
+    with pytest.raises(ModelError, match="format 1"):
+        spacy.load(nlp_folder)
+
+
+def test_an_untrained_model_says_so():
+    with pytest.raises(ModelError, match="no weights yet"):
+        tiny.pipeline(disco_constituency=tiny.parser_config())("De kat slaapt.")
+
+
+def test_no_tensor_is_made_on_the_default_device(transformer_nlp):
+    """With "meta" as the default, a tensor that ignores the model's device has no values."""
+    head = head_of(transformer_nlp).module
+    encoder = (
+        transformer_nlp.get_pipe("disco_constituency").model.get_ref("tok2vec").shims[0].module
+    )
+    tree = tiny.TRAINED_ON[6]
+    with torch.no_grad(), torch.device("meta"):
+        vectors = encoder.eval()([tree.words])[None]
+        assert head.eval().loss(vectors, [tree]).isfinite()
+        assert head.decode(vectors, [Sentence(tree.words)])[0].tree == tree
+
+
+@pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and cupy")
+def test_training_and_parsing_on_a_gpu(transformer_folder, tmp_path):
+    with use_ops("cupy"):
+        config = tiny.parser_config(tiny.encoder_config(transformer_folder, adapter_rank=4))
+        nlp = tiny.train(tiny.pipeline(disco_constituency=config))
+        assert head_of(nlp).device.type == "cuda"
+        assert tiny.parse_words(nlp, tiny.TRAINED_ON) == tiny.TRAINED_ON
+        nlp.to_disk(tmp_path)
+    assert tiny.parse_words(spacy.load(tmp_path), tiny.TRAINED_ON) == tiny.TRAINED_ON

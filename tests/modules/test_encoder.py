@@ -1,0 +1,101 @@
+import pytest
+import torch
+
+from spacy_disco import ModelError
+from spacy_disco.modules.encoder import WordEncoder
+from spacy_disco.modules.layers import BiLSTM
+from spacy_disco.modules.precision import choose_dtype
+from spacy_disco.modules.pretrained import Pretrained
+
+from ..tiny import save_transformer
+
+SENTENCES = [["De", "kat", "slaapt"], ["Ja"], ["Een", "onbekend", "woord", "\u200b", "[SEP]", "."]]
+
+
+def encoder_of(folder, rank=4, frozen_layers=0, precision="float32"):
+    return WordEncoder(Pretrained.load(folder, 0.0), rank, frozen_layers, precision).eval()
+
+
+@pytest.mark.parametrize(
+    "kind", ["bert", "distilbert", "electra", "roberta", "xlm-roberta", "camembert", "mpnet"]
+)
+def test_a_batch_equals_the_plain_transformer_on_each_sentence(kind, tmp_path):
+    from transformers import AutoModel
+
+    folder = save_transformer(tmp_path, kind)
+    encoder, plain = encoder_of(folder), AutoModel.from_pretrained(folder).eval()
+    wanted = []
+    for sentence in SENTENCES:
+        pieces = encoder.cutter([sentence])
+        states = plain(torch.tensor([pieces.ids])).last_hidden_state[0]
+        wanted.append(torch.cat([states[pieces.firsts], states[pieces.lasts]], dim=1))
+    torch.testing.assert_close(encoder(SENTENCES), torch.cat(wanted), atol=1e-5, rtol=1e-4)
+
+
+def test_merged_adapters_give_the_same_and_leave_the_weights_alone(transformer_folder):
+    encoder = encoder_of(transformer_folder)
+    untrained = encoder(SENTENCES)
+    state = {
+        name: torch.randn_like(weight) * 0.1 if "lora_B" in name else weight.clone()
+        for name, weight in encoder.state_dict().items()
+    }
+    encoder.load_state_dict(state)
+    merged = encoder(SENTENCES)
+    assert not torch.allclose(merged, untrained, atol=1e-3)
+    torch.testing.assert_close(merged, encoder.train()(SENTENCES), atol=1e-5, rtol=1e-4)
+    assert all(torch.equal(weight, state[name]) for name, weight in encoder.state_dict().items())
+
+
+@pytest.mark.parametrize("rank", [0, 4])
+def test_only_layers_above_the_frozen_ones_learn(transformer_folder, rank):
+    encoder = encoder_of(transformer_folder, rank, frozen_layers=1)
+    trained = [name for name, weight in encoder.named_parameters() if weight.requires_grad]
+    assert trained
+    assert all(".layer.1." in name and ("lora" in name) == bool(rank) for name in trained)
+
+
+def test_bfloat16_parses_and_trains_with_float32_outputs(transformer_folder):
+    exact = encoder_of(transformer_folder)(SENTENCES)
+    encoder = encoder_of(transformer_folder, precision="bfloat16")
+    for vectors in (encoder(SENTENCES), encoder.train()(SENTENCES)):
+        assert not torch.equal(vectors, exact)
+        torch.testing.assert_close(vectors, exact, atol=0.05, rtol=0.05)
+    (vectors * torch.randn_like(vectors)).sum().backward()
+    assert any(weight.grad is not None and weight.grad.any() for weight in encoder.parameters())
+    assert {weight.dtype for weight in encoder.parameters()} == {torch.float32}
+
+
+@pytest.mark.parametrize(
+    ("feature", "dtype"),
+    [("amx_bf16", torch.bfloat16), ("avx512_bf16", torch.bfloat16), ("avx2", torch.float32)],
+)
+def test_bfloat16_is_chosen_where_the_cpu_has_it(feature, dtype, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {feature: True})
+    assert choose_dtype("auto", torch.device("cpu")) == dtype
+
+
+def test_long_sentences_and_words_fit_the_encoder(transformer_folder):
+    encoder = encoder_of(transformer_folder)
+    words = ["x" * 90, *["onbekend"] * 100]
+    pieces = encoder.cutter([words])
+    assert (len(pieces.firsts), pieces.lasts[0]) == (101, 12)
+    assert len(pieces.lengths) > 1
+    assert max(pieces.lengths) <= 194
+    assert encoder([words]).isfinite().all()
+
+
+def test_the_name_of_a_special_token_is_only_a_word(transformer_folder):
+    cutter = encoder_of(transformer_folder).cutter
+    assert cutter([["[SEP]"]]).ids.count(cutter.closing[0]) == 1
+
+
+def test_an_encoder_that_cannot_be_loaded_is_named(tmp_path):
+    with pytest.raises(ModelError, match=r"(?s)nowhere.*local folder.*--encoder"):
+        Pretrained.load(str(tmp_path / "nowhere"), 0.0)
+
+
+def test_padding_does_not_reach_the_bilstm():
+    lstm, vectors = BiLSTM(3, 4), torch.randn(2, 5, 3)
+    padded = torch.cat(lstm(vectors, torch.tensor([2, 5])), dim=2)
+    alone = torch.cat(lstm(vectors[:1, :2], torch.tensor([2])), dim=2)
+    torch.testing.assert_close(padded[:1, :2], alone)

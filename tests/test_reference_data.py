@@ -1,0 +1,104 @@
+"""Checks against real treebanks and other tools' results, which are not part of the project.
+
+They run when SPACY_DISCO_DATA names a folder with `treebanks/` (the archives) and `reference/`.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from spacy_disco import evaluate, read
+from spacy_disco.evaluation.statistics import describe
+from spacy_disco.reordering import backward_edges, rearrange
+from spacy_disco.transforms import move_punctuation
+from spacy_disco.treebanks.catalog import OPEN_TREEBANKS
+from spacy_disco.treebanks.fetching import fetch
+
+DATA = Path(os.environ.get("SPACY_DISCO_DATA", ""))
+pytestmark = [
+    pytest.mark.skipif("SPACY_DISCO_DATA" not in os.environ, reason="SPACY_DISCO_DATA is not set"),
+    pytest.mark.filterwarnings("ignore:left out"),
+]
+
+
+@pytest.fixture(scope="module")
+def fetched(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("assets")
+    for name, treebank in OPEN_TREEBANKS.items():
+        fetch(treebank, folder / name, DATA / "treebanks")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def cdb(fetched):
+    return list(read(fetched / "alpino/Treebank/cdb"))
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "max_length", "figures"),
+    [
+        (
+            "scoring-cases.gold",
+            "scoring-cases.pred",
+            None,
+            "80.00 80.00 80.00 60.00 94.59 50.00 60.00 54.55",
+        ),
+        (
+            "alpino-dev.gold",
+            "alpino-dev.disco-dop",
+            None,
+            "58.15 58.90 58.52 18.42 94.42 16.49 29.00 21.03",
+        ),
+        (
+            "alpino-dev.gold",
+            "alpino-dev.disco-dop",
+            40,
+            "59.32 60.26 59.79 19.16 94.59 17.65 29.43 22.06",
+        ),
+    ],
+)
+def test_scores_equal_those_of_disco_dop(gold, predicted, max_length, figures):
+    files = (read(DATA / "reference" / f"{name}.discbracket") for name in (gold, predicted))
+    scores = evaluate(*files, max_length=max_length)
+    names = ["recall", "precision", "f1", "exact_match", "tag_accuracy"]
+    names += ["disco_recall", "disco_precision", "disco_f1"]
+    assert " ".join(f"{scores[name]:.2f}" for name in names) == figures
+
+
+def test_alpinos_action_graphs(cdb):
+    found = describe(cdb).to_dict()
+    assert (found["sentences"], found["tokens"]) == (7136, 140778)
+    assert found["reordered_sentences"] == found["sentences_with_gaps"] == 3435
+    assert list(found["actions"].values())[:4] == [7599, 3258, 6224, 2067]
+    orders = [list(move_punctuation(tree).canonical_order) for tree in cdb]
+    assert sum(rearrange(len(order), backward_edges(order)) != order for order in orders) == 1374
+
+
+def test_alpino_is_read_as_disco_dop_reads_it(cdb):
+    ours = {tree.id: tree for tree in cdb if int(tree.id) // 100 % 10 == 8}
+    theirs = {tree.id: tree for tree in read(DATA / "reference/alpino-dev.gold.export")}
+    assert len(ours) == 695
+    for id, tree in ours.items():  # Export can't hold the space that a few lemmas have.
+        assert tree.replace(lemmas=[lemma.replace(" ", "_") for lemma in tree.lemmas]) == theirs[id]
+
+
+@pytest.mark.parametrize(
+    ("name", "sentences", "tokens", "percent_with_gaps"),
+    [
+        ("alpino", 19860, 251485, 31),
+        ("masc", 33550, 542260, 14),
+        ("craft", 21731, 561032, 6),
+        ("pcc", 2193, 33222, 30),
+    ],
+)
+def test_treebanks_are_read_whole(fetched, name, sentences, tokens, percent_with_gaps):
+    found = describe(read(fetched / name))
+    assert (found.sentences, found.tokens) == (sentences, tokens)
+    assert round(100 * found.sentences_with_gaps / sentences) == percent_with_gaps
+
+
+def test_other_tools_files_are_read():
+    files = [file for file in DATA.glob("reference/formats/*/*") if "LICENSE" not in file.name]
+    assert len(files) == 9
+    assert all(list(read(file)) for file in files)

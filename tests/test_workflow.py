@@ -1,0 +1,29 @@
+"""`spacy project run`, in a copy of the project."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+from .examples import PROJECT
+
+
+def test_the_sample_goes_through_the_whole_workflow_offline(tmp_path):
+    shutil.copy(PROJECT / "project.yml", tmp_path)
+    for folder in ("assets/sample", "configs", "scripts"):
+        shutil.copytree(PROJECT / folder, tmp_path / folder)
+
+    def run(name):
+        variables = ["--vars.treebank", "sample", "--vars.config", "cpu", "--vars.epochs", "100"]
+        command = [sys.executable, "-m", "spacy", "project", "run", name, tmp_path, *variables]
+        subprocess.run(
+            command, check=True, env={**os.environ, "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}
+        )
+
+    run("train")
+    scores = json.loads((tmp_path / "metrics/sample-cpu.json").read_text())
+    assert (scores["sentences"], scores["f1"] > 60, scores["disco_f1"] > 0) == (6, True, True)
+    run("clean")
+    assert not (tmp_path / "training/sample-cpu").exists()
+    assert (tmp_path / "assets/sample/train.discbracket").exists()

@@ -7,22 +7,19 @@ from typing import Annotated
 import spacy
 import typer
 from spacy.cli.train import train as spacy_train
-from spacy.util import load_config, registry
-from thinc.api import Config
+from spacy.util import load_config
 
 from spacy_disco import DiscoError, write
 from spacy_disco.cli.fetch import fetch as fetch_treebank
 from spacy_disco.cli.terminal import note, run, track
 from spacy_disco.models.bundles import BUNDLES, save_bundle
-from spacy_disco.pipeline.corpus import Corpus
+from spacy_disco.pipeline.planning import plan_training
 from spacy_disco.treebanks.catalog import OPEN_TREEBANKS
 from spacy_disco.treebanks.splits import recipe, split_treebank
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 Setting = Annotated[str, typer.Option()]
 
-_EVALUATIONS = 5
-_MIN_STEPS = 300
 _OUTPUTS = ("corpus", "training", "metrics", "packages")
 
 
@@ -64,22 +61,11 @@ def train(
         names = ", ".join(sorted(file.stem for file in path.parent.glob("*.cfg")))
         raise DiscoError(f"there is no config {config!r}; use one of {names}")
     settings = load_config(path)
-    corpus = Path("corpus", treebank)
-    language = recipe(treebank).language
-    steps = _count_steps(settings, corpus / "train.spacy", language, epochs)
-    overrides = {
-        "nlp.lang": language,
-        "paths.train": str(corpus / "train.spacy"),
-        "paths.dev": str(corpus / "dev.spacy"),
-        "training.max_steps": steps,
-        "training.eval_frequency": steps // _EVALUATIONS,
-        "training.optimizer.learn_rate.total_steps": steps,
-        "training.optimizer.learn_rate.warmup_steps": steps // 20,
-    }
+    overrides = plan_training(settings, Path("corpus", treebank), recipe(treebank).language, epochs)
     encoder = encoder or recipe(treebank).encoder or ""
     if encoder and "encoder" in settings["vars"]:
         overrides["vars.encoder"] = encoder
-    note(f"Training for {steps:,} steps.")
+    note(f"Training for {overrides['training.max_steps']:,} steps.")
     spacy_train(path, Path("training", f"{treebank}-{config}"), use_gpu=gpu, overrides=overrides)
 
 
@@ -98,16 +84,6 @@ def clean() -> None:
     for folder in _OUTPUTS:
         if Path(folder).exists():
             shutil.rmtree(folder)
-
-
-def _count_steps(settings: Config, corpus: Path, language: str, epochs: float) -> int:
-    """A multiple of the number of evaluations, so that the last step is evaluated too."""
-    batcher = registry.resolve({"batcher": settings.interpolate()["training"]["batcher"]})[
-        "batcher"
-    ]
-    batches = sum(1 for _ in batcher(Corpus(corpus)(spacy.blank(language))))
-    steps = epochs * batches if epochs else max(_MIN_STEPS, settings["vars"]["epochs"] * batches)
-    return max(1, round(steps / _EVALUATIONS)) * _EVALUATIONS
 
 
 if __name__ == "__main__":

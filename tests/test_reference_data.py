@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.oracles import replay
 from spacy_disco import evaluate, read
 from spacy_disco.evaluation.statistics import describe
 from spacy_disco.reordering import backward_edges, rearrange
@@ -96,6 +97,10 @@ def test_treebanks_are_read_whole(fetched, name, sentences, tokens, percent_with
     found = describe(read(fetched / name))
     assert (found.sentences, found.tokens) == (sentences, tokens)
     assert round(100 * found.sentences_with_gaps / sentences) == percent_with_gaps
+
+
+def test_oracles_replay_alpino(cdb):
+    assert replay(cdb).failures == 0
 
 
 def test_other_tools_files_are_read():

@@ -20,7 +20,7 @@ class Action(NamedTuple):
     label: str
 
 
-class _Ordered(NamedTuple):
+class OrderedSentence(NamedTuple):
     tokens: list[Token]
     order: Sequence[int]
     edges: Sequence[Edge]
@@ -36,7 +36,7 @@ def store_order(
 
 def get_doc_order(doc: Doc) -> list[int] | None:
     """All token indices. Whitespace tokens keep their places."""
-    sentences = _ordered_sentences(doc)
+    sentences = ordered_sentences(doc)
     if sentences is None:
         return None
     indices = list(range(len(doc)))
@@ -47,7 +47,7 @@ def get_doc_order(doc: Doc) -> list[int] | None:
 
 
 def get_doc_actions(doc: Doc) -> list[Action] | None:
-    sentences = _ordered_sentences(doc)
+    sentences = ordered_sentences(doc)
     if sentences is None:
         return None
     return [
@@ -106,10 +106,10 @@ def _split_order(indices: Sequence[int], sentences: Sequence[Sequence[Token]]) -
     return orders
 
 
-def _ordered_sentences(doc: Doc) -> list[_Ordered] | None:
+def ordered_sentences(doc: Doc) -> list[OrderedSentence] | None:
     """The stored orders. A sentence with a tree and no stored order has its tree's."""
     found = {
-        stored.tokens[0].i: _Ordered(
+        stored.tokens[0].i: OrderedSentence(
             stored.tokens,
             stored.record["order"],
             [Edge(*action) for action in stored.record["actions"]],
@@ -128,7 +128,7 @@ def _ordered_sentences(doc: Doc) -> list[_Ordered] | None:
             if stored is None:
                 return None
             order = stored_tree(stored).canonical_order
-            sentence = _Ordered(stored.tokens, order, action_graph(order))
+            sentence = OrderedSentence(stored.tokens, order, action_graph(order))
         sentences.append(sentence)
         start += len(sentence.tokens)
     return sentences

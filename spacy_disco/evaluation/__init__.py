@@ -2,6 +2,7 @@
 
 from .brackets import BracketScorer
 from .corpus import evaluate
-from .scores import Counts, Scores
+from .counts import Counts
+from .scores import Scores
 
 __all__ = ["BracketScorer", "Counts", "Scores", "evaluate"]

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from ..trees import Tree
 from ..trees.words import PUNCTUATION_TAGS, PUNCTUATION_WORDS
 from .alignment import align_words, scoring_spelling
-from .scores import Counts, Scores
+from .counts import Counts
+from .scores import Scores
 
 _IGNORED_LABELS = PUNCTUATION_TAGS | {"NOPARSE", "TOP", "ROOT", "VROOT", "-NONE-"}
 _SUFFIX = re.compile(r"[-=].*", re.DOTALL)

@@ -7,6 +7,7 @@ from ..errors import DiscoError
 from ..trees import Tree
 from .alignment import same_words
 from .brackets import BracketScorer
+from .orders import gold_order
 from .scores import Scores
 
 
@@ -26,6 +27,8 @@ def evaluate(
             )
         if max_length is None or len(wanted) <= max_length:
             scorer.add(wanted, found)
+            if wanted.words:
+                scorer.scores.orders.add(gold_order(wanted), gold_order(found))
     return scorer.scores
 
 

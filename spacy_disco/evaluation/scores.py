@@ -2,30 +2,8 @@
 
 from dataclasses import dataclass, field
 
-
-def percent(part: int, whole: int) -> float | None:
-    return 100 * part / whole if whole else None
-
-
-@dataclass
-class Counts:
-    """Brackets in the gold trees, in the predicted trees, and in both."""
-
-    gold: int = 0
-    predicted: int = 0
-    correct: int = 0
-
-    @property
-    def recall(self) -> float | None:
-        return percent(self.correct, self.gold)
-
-    @property
-    def precision(self) -> float | None:
-        return percent(self.correct, self.predicted)
-
-    @property
-    def f1(self) -> float | None:
-        return percent(2 * self.correct, self.gold + self.predicted) if self.gold else None
+from .counts import Counts, percent
+from .orders import OrderScores
 
 
 @dataclass
@@ -41,6 +19,8 @@ class Scores:
     correct_tags: int = 0
     unaligned_words: int = 0
     """When scoring from raw text: the gold words that the tokenizer cut otherwise."""
+    orders: OrderScores = field(default_factory=OrderScores)
+    """Of the sentences that both sides cut into the same words."""
 
     @property
     def f1(self) -> float | None:
@@ -75,7 +55,7 @@ class Scores:
         return percent(self.correct_tags, self.words)
 
     def to_dict(self) -> dict[str, float | None]:
-        return {name: getattr(self, name) for name in _REPORTED}
+        return {name: getattr(self, name) for name in _REPORTED} | self.orders.to_dict()
 
     def __getitem__(self, name: str) -> float | None:
         return self.to_dict()[name]

@@ -15,6 +15,4 @@ TOO_MANY_NODES = f"the tree has more than {MAX_NODES:,} nodes"
 
 def check_expansion(name: str, packed_bytes: int, unpacked_bytes: int) -> None:
     if unpacked_bytes > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_bytes):
-        raise FormatError(
-            f"{name}: it unpacks to more than {MAX_EXPANSION} times its size"
-        )
+        raise FormatError(f"{name}: it unpacks to more than {MAX_EXPANSION} times its size")

@@ -26,9 +26,10 @@ class EncoderFactory:
 
     name: str | None
     adapter_rank: int
-    frozen_layers: int
+    frozen_layers: int | None
     dropout: float
     precision: str
+    mixed_layers: int
 
     def __call__(self, spec: Spec) -> "WordEncoder":
         from ..modules.pretrained import Pretrained
@@ -43,21 +44,24 @@ class EncoderFactory:
     def _adapt(self, pretrained: "Pretrained") -> "WordEncoder":
         from ..modules.encoder import WordEncoder
 
-        return WordEncoder(pretrained, self.adapter_rank, self.frozen_layers, self.precision)
+        return WordEncoder(
+            pretrained, self.adapter_rank, self.frozen_layers, self.precision, self.mixed_layers
+        )
 
 
 def build_transformer_encoder(
     name: str | None = None,
     adapter_rank: int = 16,
     frozen_layers: int = 4,
+    mixed_layers: int = 1,
     dropout: float = 0.0,
     precision: str = "auto",
     learn_rate_scale: float = 0.4,
 ) -> Tok2Vec:
     """`spacy_disco.TransformerEncoder.v1`. `docs/training.md` explains the settings."""
-    factory = EncoderFactory(name, adapter_rank, frozen_layers, dropout, precision)
+    factory = EncoderFactory(name, adapter_rank, frozen_layers, dropout, precision, mixed_layers)
     shim = ModuleShim(factory, learn_rate_scale)
-    return Model(LAYER_NAME, _forward, init=_initialize, dims={"nO": None}, shims=[shim])
+    return Model(LAYER_NAME, encode_words, init=_initialize, dims={"nO": None}, shims=[shim])
 
 
 def encoder_factory(model: Tok2Vec) -> EncoderFactory:
@@ -75,9 +79,10 @@ def _initialize(model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
     load_encoder(model, encoder_factory(model).name or DEFAULT_ENCODER)
 
 
-def _forward(
+def encode_words(
     model: Tok2Vec, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    """The forward pass of a layer whose module takes lists of words and gives a row for each."""
     with cast(ModuleShim, model.shims[0]).running(is_train) as encoder:
         vectors = encoder([[token.text for token in doc] for doc in docs])
 

@@ -9,7 +9,8 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..analysis import Analysis, Labels
+from ..analysis import Analysis, Labels, Sentence
+from ..errors import ModelError
 from ..modules.head import Head
 from ..trees import Tree
 from .batching import batch_by_cost
@@ -82,6 +83,17 @@ def _initialize(model: ParserModel, X: list[Doc], Y: Labels) -> None:
     head_shim(model).create({"input_width": int(width), "labels": Y})
 
 
+def _reordered(item: Item) -> Item:
+    order = item.sentence.order if item.gold is None else item.gold.canonical_order
+    if order is None:
+        raise ModelError(
+            "this architecture parses words that are in order already; put disco_reorder before "
+            "it, or set doc._.disco_order"
+        )
+    tokens = item.tokens and [item.tokens[word] for word in order]
+    return Item(Sentence([item.sentence.words[word] for word in order]), item.doc, tokens)
+
+
 def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, Callable[..., Any]]:
     """In training, each part of the batch goes forward and back before the next one starts.
 
@@ -95,7 +107,9 @@ def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, 
     for indices in batch_by_cost(lengths):
         items = [batch.items[index] for index in indices]
         with shim.running(is_train) as head:
-            arrays, backprop = source(items)
+            arrays, backprop = source(
+                list(map(_reordered, items)) if head.reads_reordered else items
+            )
             padded = xp2torch(model.ops.pad(arrays), requires_grad=is_train, device=shim.device)
             if not is_train:
                 found = head.decode(padded, [item.sentence for item in items])

@@ -6,11 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from ..analysis import Analysis, Sentence
-from ..errors import ModelError
 from ..reordering import MODES, action_graph, rearrange
 from ..reordering.scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND, best_edges, edge_classes
 from ..reordering.search import best_order
-from .head import PADDING, pad_integers
+from .head import PADDING, check_choice, pad_integers
 from .layers import append_vector
 
 SEARCH = "search"
@@ -28,10 +27,7 @@ class ActionScorer(nn.Module):
         self, width: int, hidden_width: int, dropout: float, rearrangement: str, chains: bool
     ) -> None:
         super().__init__()
-        if rearrangement not in (SEARCH, *MODES):
-            raise ModelError(
-                f"rearrangement is {rearrangement!r}; use one of {', '.join((SEARCH, *MODES))}"
-            )
+        check_choice("rearrangement", rearrangement, (SEARCH, *MODES))
         self.rearrangement = rearrangement
         self.chains = chains
         self.end = nn.Parameter(torch.zeros(width))

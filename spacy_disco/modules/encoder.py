@@ -21,12 +21,18 @@ _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 class WordEncoder(nn.Module):
     """Gives each word the vectors of its first and last wordpiece, side by side.
 
-    The embeddings and the lowest `frozen_layers` layers are not trained. Above them, each linear
-    layer gets an adapter of `adapter_rank`, or with rank 0 is trained whole.
+    The lowest `frozen_layers` layers are not trained, and with `None` no layer is. Above them, each
+    linear layer gets an adapter of `adapter_rank`, or with rank 0 is trained whole. The output is
+    a learned mix of the last `mixed_layers` layers.
     """
 
     def __init__(
-        self, pretrained: Pretrained, adapter_rank: int, frozen_layers: int, precision: str
+        self,
+        pretrained: Pretrained,
+        adapter_rank: int,
+        frozen_layers: int | None,
+        precision: str,
+        mixed_layers: int = 1,
     ) -> None:
         super().__init__()
         self.pretrained = pretrained
@@ -34,6 +40,8 @@ class WordEncoder(nn.Module):
         self.precision = precision
         self.width = 2 * int(pretrained.transformer.config.hidden_size)
         self.transformer: Any = _make_trainable(pretrained.transformer, adapter_rank, frozen_layers)
+        self.mixed_layers = min(mixed_layers, pretrained.transformer.config.num_hidden_layers)
+        self.mix = nn.Parameter(torch.zeros(self.mixed_layers)) if self.mixed_layers > 1 else None
         self._merged: dict[tuple[torch.device, torch.dtype], Any] = {}
         self.register_load_state_dict_post_hook(_forget_merged)
 
@@ -46,8 +54,12 @@ class WordEncoder(nn.Module):
         dtype = choose_dtype(self.precision, device)
         transformer = self.transformer if self.training else self._merged_copy(device, dtype)
         ids = torch.tensor(pieces.ids, device=device)
+        layout = Layout.of(pieces.lengths, device)
         with torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
-            states = run_transformer(transformer, ids, Layout.of(pieces.lengths, device))
+            layers = run_transformer(transformer, ids, layout, self.mixed_layers)
+        states = layers[0]
+        if self.mix is not None:
+            states = torch.einsum("l,lpw->pw", self.mix.softmax(0), torch.stack(layers).float())
         ends = torch.tensor([pieces.firsts, pieces.lasts], device=device).T
         return states.index_select(0, ends.flatten()).view(-1, self.width).float()
 
@@ -79,7 +91,9 @@ def _forget_merged(encoder: WordEncoder, keys: object) -> None:
     encoder.weights_changed()
 
 
-def _make_trainable(transformer: Any, adapter_rank: int, frozen_layers: int) -> Any:
+def _make_trainable(transformer: Any, adapter_rank: int, frozen_layers: int | None) -> Any:
+    if frozen_layers is None:
+        return transformer.requires_grad_(False)
     # However shallow the encoder, its top layer is trained.
     lowest = min(frozen_layers, transformer.config.num_hidden_layers - 1)
 
@@ -89,7 +103,7 @@ def _make_trainable(transformer: Any, adapter_rank: int, frozen_layers: int) -> 
 
     if adapter_rank == 0:
         for name, weight in transformer.named_parameters():
-            weight.requires_grad_(is_trained(name))
+            weight.requires_grad_(is_trained(name) or not frozen_layers)
         return transformer
     targets = [
         name

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from ..analysis import Analysis, Labels, Sentence
+from ..chart.spans import Chain, tree_to_spans
+from ..errors import ModelError
 from ..trees import Tree
 
 PADDING = -100
@@ -18,11 +20,24 @@ class Head(nn.Module, ABC):
     """Turns word vectors of shape (batch, longest sentence, width) into analyses."""
 
     builds_trees: ClassVar[bool]
+    reads_reordered: ClassVar[bool] = False
+    """Whether the encoder is to read the words in their pseudo-continuous order."""
+
+    @classmethod
+    def collect_labels(cls, trees: Iterable[Tree]) -> Labels:
+        """The classes that the head needs in order to predict these trees."""
+        if not cls.builds_trees:
+            return {}
+        tags: set[str] = set()
+        chains: set[Chain] = set()
+        for tree in trees:
+            tags.update(tree.tags)
+            chains.update(cls.label_chains(tree))
+        return {"tags": [[tag] for tag in sorted(tags)], "phrases": sorted(map(list, chains))}
 
     @staticmethod
-    @abstractmethod
-    def collect_labels(trees: Iterable[Tree]) -> Labels:
-        """The classes that the head needs in order to predict these trees."""
+    def label_chains(tree: Tree) -> Iterable[Chain]:
+        return tree_to_spans(tree).values()
 
     @abstractmethod
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
@@ -30,6 +45,20 @@ class Head(nn.Module, ABC):
 
     @abstractmethod
     def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]: ...
+
+
+def check_choice(setting: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise ModelError(f"{setting} is {value!r}; use one of {', '.join(choices)}")
+
+
+def lengths_of(sentences: Sequence[Tree | Sentence], device: torch.device) -> Tensor:
+    return torch.tensor([len(sentence.words) for sentence in sentences], device=device)
+
+
+def chains_of(labels: Labels) -> list[Chain]:
+    """The classes of a classifier over phrases. Class 0 is "no phrase"."""
+    return [(), *map(tuple, labels["phrases"])]
 
 
 def pad_integers(rows: Sequence[Sequence[int]], fill: int, device: torch.device) -> Tensor:

@@ -53,15 +53,18 @@ def first_position(config: PretrainedConfig) -> int:
     return int(config.pad_token_id) + 1 if config.model_type in _COUNT_AFTER_PADDING else 0
 
 
-def run_transformer(transformer: Any, ids: Tensor, layout: Layout) -> Tensor:
-    """The last layer. (pieces) -> (pieces, width)"""
-    if attention_for(transformer.config) is None:
-        padded = transformer(input_ids=layout.pad(ids), attention_mask=layout.mask.long())
-        return layout.pack(padded.last_hidden_state)
-    positions = layout.packed % layout.mask.shape[1] + first_position(transformer.config)
-    output = transformer(input_ids=ids[None], position_ids=positions[None], layout=layout)
-    states: Tensor = output.last_hidden_state[0]
-    return states
+def run_transformer(transformer: Any, ids: Tensor, layout: Layout, layers: int) -> list[Tensor]:
+    """The last so many layers. (pieces) -> (pieces, width) for each"""
+    is_packed = attention_for(transformer.config) is not None
+    inputs: dict[str, Any]
+    if is_packed:
+        positions = layout.packed % layout.mask.shape[1] + first_position(transformer.config)
+        inputs = {"input_ids": ids[None], "position_ids": positions[None], "layout": layout}
+    else:
+        inputs = {"input_ids": layout.pad(ids), "attention_mask": layout.mask.long()}
+    output = transformer(**inputs, output_hidden_states=layers > 1)
+    states = output.hidden_states[-layers:] if layers > 1 else [output.last_hidden_state]
+    return [layer[0] if is_packed else layout.pack(layer) for layer in states]
 
 
 def _attend(

@@ -2,15 +2,14 @@
 
 import torch
 
-from ..errors import ModelError
+from .head import check_choice
 
 PRECISIONS = ("auto", "float32", "bfloat16")
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     """With "auto": bfloat16 where the hardware has it. Emulated, it is far slower than float32."""
-    if precision not in PRECISIONS:
-        raise ModelError(f"precision is {precision!r}; use one of {', '.join(PRECISIONS)}")
+    check_choice("precision", precision, PRECISIONS)
     if precision == "bfloat16" or (precision == "auto" and _has_bfloat16(device)):
         return torch.bfloat16
     return torch.float32

@@ -1,17 +1,16 @@
 """The default system: tags, action graphs and spans, all from one pass of the encoder."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from ..analysis import Analysis, Labels, Sentence
-from ..chart.spans import spans_to_tree, tree_to_spans
+from ..chart.spans import spans_to_tree
 from ..trees import Tree
 from .actions import ActionScorer
-from .head import Head
+from .head import Head, chains_of, lengths_of
 from .layers import Context
 from .spans import SpanScorer
 from .tagger import Tagger
@@ -38,20 +37,18 @@ class Reorderer(Head):
         self.context = Context(input_width, width, depth, dropout)
         self.actions = ActionScorer(width, action_width, dropout, rearrangement, chains)
 
-    @staticmethod
-    def collect_labels(trees: Iterable[Tree]) -> Labels:
-        return {}
-
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
-        states, lengths = self._states(vectors, [len(tree) for tree in trees])
+        states, lengths = self._states(vectors, trees)
         return self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
 
     def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
-        states, lengths = self._states(vectors, [len(sentence.words) for sentence in sentences])
+        states, lengths = self._states(vectors, sentences)
         return self.actions.decode(states, lengths, sentences)
 
-    def _states(self, vectors: Tensor, sizes: list[int]) -> tuple[Tensor, Tensor]:
-        lengths = torch.tensor(sizes, device=vectors.device)
+    def _states(
+        self, vectors: Tensor, sentences: Sequence[Tree | Sentence]
+    ) -> tuple[Tensor, Tensor]:
+        lengths = lengths_of(sentences, vectors.device)
         return self.context(vectors, lengths), lengths
 
 
@@ -71,20 +68,11 @@ class ReorderingParser(Reorderer):
         **reorderer: Any,
     ) -> None:
         super().__init__(input_width, labels, width=width, dropout=dropout, **reorderer)
-        self.tagger = Tagger(width, [tag for (tag,) in labels["tags"]])
-        self.spans = SpanScorer(width, span_width, dropout, list(map(tuple, labels["phrases"])))
-
-    @staticmethod
-    def collect_labels(trees: Iterable[Tree]) -> Labels:
-        tags: set[str] = set()
-        chains: set[tuple[str, ...]] = set()
-        for tree in trees:
-            tags.update(tree.tags)
-            chains.update(tree_to_spans(tree).values())
-        return {"tags": [[tag] for tag in sorted(tags)], "phrases": sorted(map(list, chains))}
+        self.tagger = Tagger(width, labels)
+        self.spans = SpanScorer(width, span_width, dropout, chains_of(labels))
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
-        states, lengths = self._states(vectors, [len(tree) for tree in trees])
+        states, lengths = self._states(vectors, trees)
         return (
             self.tagger.loss(states, trees)
             + self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
@@ -92,10 +80,9 @@ class ReorderingParser(Reorderer):
         )
 
     def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
-        sizes = [len(sentence.words) for sentence in sentences]
-        states, lengths = self._states(vectors, sizes)
+        states, lengths = self._states(vectors, sentences)
         analyses = self.actions.decode(states, lengths, sentences)
-        all_tags = self.tagger.decode(states, sizes)
+        all_tags = self.tagger.decode(states, sentences)
         all_spans = self.spans.decode(states, lengths, [analysis.order for analysis in analyses])
         return [
             replace(analysis, tree=spans_to_tree(sentence.words, tags, analysis.order, spans))

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from torch import Tensor, nn
 
+from ..analysis import Labels, Sentence
 from ..trees import Tree
 from .head import PADDING, pad_integers
 
 
 class Tagger(nn.Module):
-    def __init__(self, width: int, tags: Sequence[str]) -> None:
+    def __init__(self, width: int, labels: Labels) -> None:
         super().__init__()
-        self.tags = list(tags)
-        self.classes = {tag: number for number, tag in enumerate(tags)}
-        self.output = nn.Linear(width, len(tags))
+        self.tags = [tag for (tag,) in labels["tags"]]
+        self.classes = {tag: number for number, tag in enumerate(self.tags)}
+        self.output = nn.Linear(width, len(self.tags))
 
     def loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
         """`states`: (batch, n, width). Tags that the tagger lacks are ignored."""
@@ -22,9 +23,9 @@ class Tagger(nn.Module):
         scores = self.output(states)
         return nn.functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")
 
-    def decode(self, states: Tensor, lengths: Sequence[int]) -> list[list[str]]:
+    def decode(self, states: Tensor, sentences: Sequence[Sentence]) -> list[list[str]]:
         rows = self.output(states).argmax(dim=2).tolist()
         return [
-            [self.tags[number] for number in row[:length]]
-            for row, length in zip(rows, lengths, strict=True)
+            [self.tags[number] for number in row[: len(sentence.words)]]
+            for row, sentence in zip(rows, sentences, strict=True)
         ]

@@ -11,7 +11,7 @@ from ..documents.storage import ORDERS, TREES
 from ..documents.trees import store_tree
 from ..errors import ModelError
 from ..models.parser import ParserModel, head_type
-from ..trees import Tree
+from ..trees import ROOT, Tree
 from .component import DiscoComponent
 from .sentences import Parsed
 
@@ -31,7 +31,7 @@ class DiscoConstituency(DiscoComponent):
     def labels(self) -> tuple[str, ...]:
         """The phrase labels."""
         chains = self.label_data.get("phrases", [])
-        return tuple(sorted({label for chain in chains for label in chain}))
+        return tuple(sorted({label for chain in chains for label in chain} - {ROOT}))
 
     def set_annotations(self, docs: Iterable[Doc], results: list[list[Parsed]]) -> None:
         for doc, sentences in zip(docs, results, strict=True):

@@ -8,9 +8,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..documents.orders import store_order
 from ..documents.storage import TREES
+from ..documents.trees import stored_tree
 from ..errors import DiscoError
+from ..evaluation.orders import gold_order
 from ..formats.docbin import NO_TREES, read_docs
+from ..reordering import action_graph
 
 __all__ = ["NO_TREES", "Corpus", "gold_tokens_example"]
 
@@ -21,6 +25,7 @@ class Corpus:
 
     path: Path | None
     limit: int = 0
+    with_gold_order: bool = False
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
@@ -33,7 +38,7 @@ class Corpus:
         has_trees = False
         for doc in _spread(list(docs), self.limit) if self.limit else docs:
             has_trees = has_trees or next(TREES.within(doc), None) is not None
-            yield gold_tokens_example(doc)
+            yield gold_tokens_example(doc, self.with_gold_order)
         if not has_trees:
             raise DiscoError(f"{path} {NO_TREES}")
 
@@ -43,7 +48,7 @@ def _spread(docs: list[Doc], limit: int) -> list[Doc]:
     return [docs[number * len(docs) // count] for number in range(count)]
 
 
-def gold_tokens_example(gold: Doc) -> Example:
+def gold_tokens_example(gold: Doc, with_gold_order: bool = False) -> Example:
     """An example whose input has the gold Doc's tokens, and a sentence for each of its trees."""
     starts: list[bool | int | None] = [bool(token.is_sent_start) for token in gold]
     for stored in TREES.within(gold):
@@ -53,4 +58,10 @@ def gold_tokens_example(gold: Doc) -> Example:
             starts[last + 1] = True
     words = [token.text for token in gold]
     spaces = [bool(token.whitespace_) for token in gold]
-    return Example(Doc(gold.vocab, words=words, spaces=spaces, sent_starts=starts), gold)
+    doc = Doc(gold.vocab, words=words, spaces=spaces, sent_starts=starts)
+    for stored in TREES.within(gold) if with_gold_order else ():
+        order = gold_order(stored_tree(stored))
+        store_order(
+            [doc[token.i] for token in stored.tokens], order, action_graph(order), given=True
+        )
+    return Example(doc, gold)

@@ -29,7 +29,7 @@ def _default_config(architecture: str, scorer: str) -> dict[str, Any]:
     "disco_reorder",
     assigns=["doc._.disco_order", "doc._.disco_actions"],
     default_config=_default_config("spacy_disco.Reorderer.v1", "spacy_disco.order_scorer.v1"),
-    default_score_weights={"order_exact": 1.0},
+    default_score_weights={"edge_f1": 1.0, "relocated_f1": 0.0, "exact_order": 0.0},
 )
 def make_disco_reorder(
     nlp: Language,

@@ -15,9 +15,11 @@ from .scoring import score_orders, score_trees
 from .span_getter import sentence_spans
 
 
-def make_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterable[Example]]:
+def make_corpus(
+    path: Path | None, limit: int = 0, gold_order: bool = False
+) -> Callable[[Language], Iterable[Example]]:
     """`spacy_disco.Corpus.v1`"""
-    return Corpus(path, limit)
+    return Corpus(path, limit, gold_order)
 
 
 def make_tree_scorer() -> Callable[..., dict[str, Any]]:

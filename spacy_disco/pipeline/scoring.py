@@ -5,12 +5,12 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..documents.orders import get_doc_order
+from ..documents.orders import ordered_sentences
 from ..documents.storage import TREES, Stored
 from ..documents.trees import get_doc_trees, stored_tree
 from ..errors import DiscoError
 from ..evaluation import BracketScorer, Scores
-from ..transforms import move_punctuation
+from ..evaluation.orders import OrderScores, gold_order
 from ..trees import Tree, join_trees
 from .corpus import NO_TREES
 
@@ -23,6 +23,7 @@ def score_examples(examples: Iterable[Example]) -> Scores:
         predicted = get_doc_trees(example.predicted)
         if predicted:
             unparsed = False
+            _add_orders(scorer.scores.orders, example)
             for gold, found in _same_stretches(example, predicted):
                 scorer.add(gold, found)
     if not unparsed and not scorer.scores.sentences:
@@ -42,26 +43,31 @@ def score_trees(examples: Iterable[Example], **unused: Any) -> dict[str, Any]:
         "disco_recall": scores.disco_recall,
         "leaf_tag_acc": scores.tag_accuracy,
     }
-    fractions = {key: value and value / 100 for key, value in percentages.items()}
-    return {**fractions, "unaligned_words": scores.unaligned_words}
+    return {**_fractions(percentages), "unaligned_words": scores.unaligned_words}
 
 
 def score_orders(examples: Iterable[Example], **unused: Any) -> dict[str, Any]:
-    """The share of gold sentences whose words come in exactly the canonical order."""
-    correct = total = 0
+    scores = OrderScores()
     for example in examples:
-        order = get_doc_order(example.predicted)
-        if order is None:
-            continue
-        offsets = [token.idx for token in example.predicted]
-        ranks = {offsets[index]: rank for rank, index in enumerate(order)}
-        for stored in TREES.within(example.reference):
-            gold = move_punctuation(stored_tree(stored)).canonical_order
-            found = [ranks.get(stored.tokens[word].idx) for word in gold]
-            known = [rank for rank in found if rank is not None]
-            correct += known == sorted(known)
-            total += 1
-    return {"order_exact": correct / total if total else None}
+        _add_orders(scores, example)
+    figures = scores.to_dict()
+    return _fractions({name: figures[name] for name in ("edge_f1", "relocated_f1", "exact_order")})
+
+
+def _fractions(percentages: dict[str, float | None]) -> dict[str, float | None]:
+    return {name: value and value / 100 for name, value in percentages.items()}
+
+
+def _add_orders(scores: OrderScores, example: Example) -> None:
+    """Count the gold sentences that the predicted Doc has too, with the same words."""
+    predicted = {
+        tuple((token.idx, len(token)) for token in sentence.tokens): sentence
+        for sentence in ordered_sentences(example.predicted) or ()
+    }
+    for stored in TREES.within(example.reference):
+        found = predicted.get(tuple((token.idx, len(token)) for token in stored.tokens))
+        if found is not None:
+            scores.add(gold_order(stored_tree(stored)), found.order, found.edges)
 
 
 def _same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[Tree, Tree]]:

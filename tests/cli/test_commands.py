@@ -157,3 +157,10 @@ def test_progress_shows_on_a_terminal(run, monkeypatch):
 def test_the_module_is_the_same_program():
     command = [sys.executable, "-m", "spacy_disco", "convert", "-", "-"]
     assert subprocess.check_output(command, input=T_TEXT.encode()).decode().strip() == T_TEXT
+
+
+def test_evaluate_with_the_gold_order(run, nlp_folder):
+    write([T], "gold.dbr")
+    command = ("evaluate", "gold.dbr", "--model", nlp_folder, "--json")
+    orders = [json.loads(run(*command, *more)[1])["exact_order"] for more in ([], ["--gold-order"])]
+    assert orders == [0, 100]

@@ -3,6 +3,7 @@ from hypothesis import given
 
 from spacy_disco import DiscoError, Tree, evaluate
 from spacy_disco.evaluation import BracketScorer, Counts
+from spacy_disco.evaluation.orders import OrderScores
 from spacy_disco.evaluation.statistics import describe
 
 from ..examples import T, trees
@@ -77,3 +78,25 @@ def test_statistics():
     assert (found["sentences"], found["tokens"], found["sentences_with_gaps"]) == (2, 8, 1)
     assert (found["gap_degrees"], found["labels_with_gaps"]) == ({0: 2, 1: 2}, {"VP": 2})
     assert list(found["actions"].values()) == [1, 1, 1, 0, 0, 0, 1]
+
+
+def test_the_measures_of_reordering():
+    scores = OrderScores()
+    scores.add([0, 2, 3, 1, 4], [0, 2, 1, 3, 4])
+    scores.add([0, 1, 2], [0, 1, 2])
+    assert scores.to_dict() == pytest.approx(
+        {
+            "edge_recall": 100 / 3,
+            "edge_precision": 50,
+            "edge_f1": 40,
+            "relocated_recall": 200 / 3,
+            "relocated_precision": 100,
+            "relocated_f1": 80,
+            "relocated_gold": 37.5,
+            "relocated_predicted": 25,
+            "exact_order": 50,
+            "lcs": 70,
+            "lsd": 0.25,
+        }
+    )
+    assert evaluate([T], [T])["relocated_gold"] == 60

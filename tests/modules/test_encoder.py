@@ -54,6 +54,18 @@ def test_only_layers_above_the_frozen_ones_learn(transformer_folder, rank):
     assert all(".layer.1." in name and ("lora" in name) == bool(rank) for name in trained)
 
 
+def test_the_last_layers_are_mixed(transformer_folder):
+    from transformers import AutoModel
+
+    encoder = WordEncoder(Pretrained.load(transformer_folder, 0.0), 0, 0, "float32", 2).eval()
+    pieces = encoder.cutter(SENTENCES[:1])
+    plain = AutoModel.from_pretrained(transformer_folder).eval()
+    layers = plain(torch.tensor([pieces.ids]), output_hidden_states=True).hidden_states
+    wanted = (layers[1][0] + layers[2][0])[pieces.firsts] / 2
+    torch.testing.assert_close(encoder(SENTENCES[:1])[:, :32], wanted, atol=1e-5, rtol=1e-4)
+    assert all(weight.requires_grad for weight in encoder.parameters())
+
+
 def test_bfloat16_parses_and_trains_with_float32_outputs(transformer_folder):
     exact = encoder_of(transformer_folder)(SENTENCES)
     encoder = encoder_of(transformer_folder, precision="bfloat16")

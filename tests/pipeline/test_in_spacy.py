@@ -59,7 +59,7 @@ def test_it_overfits_and_is_saved_and_loaded(any_nlp, tmp_path):
     for nlp in (any_nlp, spacy.load(tmp_path)):
         assert tiny.parse_words(nlp, tiny.TRAINED_ON) == tiny.TRAINED_ON
     scores = any_nlp.evaluate(tiny.examples_of(any_nlp, tiny.TRAINED_ON))
-    assert scores["bracket_f1"] == scores["disco_f1"] == scores.get("order_exact", 1) == 1
+    assert scores["bracket_f1"] == scores["disco_f1"] == scores.get("edge_f1", 1) == 1
 
 
 def test_odd_texts_leave_the_others_alone(any_nlp):

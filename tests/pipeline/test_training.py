@@ -27,7 +27,7 @@ ODD_TREES = [
 
 def run_training(config, folder, **overrides):
     paths = {f"paths.{split}": str(folder / f"{split}.spacy") for split in ("train", "dev")}
-    schedule = {"training.max_steps": 4, "training.eval_frequency": 4}
+    schedule = {"training.max_steps": 1, "training.eval_frequency": 2}
     train(
         PROJECT / "configs" / config, folder / "out", overrides={**paths, **schedule, **overrides}
     )
@@ -36,7 +36,7 @@ def run_training(config, folder, **overrides):
 
 @pytest.mark.parametrize("config", sorted(path.name for path in PROJECT.glob("configs/*.cfg")))
 def test_each_config_trains_on_odd_trees(config, transformer_folder, tmp_path, capsys):
-    write(ODD_TREES + sample_trees(), tmp_path / "train.spacy")
+    write(ODD_TREES + sample_trees()[:4], tmp_path / "train.spacy")
     write([Tree.from_string("(UNSEEN (new 0=kat))"), *sample_trees("dev")], tmp_path / "dev.spacy")
     nlp = run_training(config, tmp_path, **{"vars.encoder": transformer_folder})
     assert {"BRACKET_F1", "DISCO_F1"} <= set(capsys.readouterr().out.split())

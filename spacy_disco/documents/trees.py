@@ -24,6 +24,11 @@ class TokenAnchor:
     def span(self, first: int, last: int) -> Span:
         return self._doc[self._token(first).i : self._token(last).i + 1]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, TokenAnchor):
+            return NotImplemented
+        return self._doc is other._doc and self._places == other._places
+
     def _token(self, index: int) -> Token:
         position, offset, size = self._places[index]
         if position < len(self._doc):

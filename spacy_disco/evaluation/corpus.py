@@ -2,24 +2,26 @@
 
 from collections.abc import Iterable
 from itertools import zip_longest
+from pathlib import Path
 
 from ..errors import DiscoError
+from ..formats import read
 from ..trees import Tree
 from .alignment import same_words
 from .brackets import BracketScorer
 from .orders import gold_order
 from .scores import Scores
 
+Trees = Iterable[Tree] | Tree | str | Path
 
-def evaluate(
-    gold: Iterable[Tree], predicted: Iterable[Tree], *, max_length: int | None = None
-) -> Scores:
+
+def evaluate(gold: Trees, predicted: Trees, *, max_length: int | None = None) -> Scores:
     """Score trees over the same sentences in the same order. The first mismatch is an error.
 
-    `max_length` leaves out longer sentences, counting punctuation.
+    Each side is trees, one tree, or a path. `max_length` leaves out longer sentences, counting punctuation.
     """
     scorer = BracketScorer()
-    for number, (wanted, found) in enumerate(zip_longest(gold, predicted), 1):
+    for number, (wanted, found) in enumerate(zip_longest(_trees(gold), _trees(predicted)), 1):
         if wanted is None or found is None or not same_words(wanted.words, found.words):
             raise DiscoError(
                 f"sentence {number} differs: the gold trees have {_describe(wanted)}, "
@@ -30,6 +32,12 @@ def evaluate(
             if wanted.words:
                 scorer.scores.orders.add(gold_order(wanted), gold_order(found))
     return scorer.scores
+
+
+def _trees(trees: Trees) -> Iterable[Tree]:
+    if isinstance(trees, str | Path):
+        return read(trees)
+    return [trees] if isinstance(trees, Tree) else trees
 
 
 def _describe(tree: Tree | None) -> str:

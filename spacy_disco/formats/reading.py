@@ -61,6 +61,7 @@ def read_sources(
         source.encoding = encoding
         if len(source.stream.head) < HEAD_BYTES and not text_head(source).strip():
             has_treebank = True
+            warnings.warn(f"{source.name} is empty", DiscoWarning, stacklevel=2)
             continue
         detected = detect_format(source)
         by_suffix = format_of_suffix(source.path)

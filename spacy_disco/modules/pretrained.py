@@ -34,6 +34,8 @@ class Pretrained:
                     if "dropout" in setting and isinstance(value, float):
                         setattr(config, setting, dropout)
                 tokenizer = AutoTokenizer.from_pretrained(name)
+                if len(tokenizer) < config.vocab_size // 2:  # transformers makes up an empty one.
+                    raise ValueError("its tokenizer's files are missing")
                 transformer = AutoModel.from_pretrained(name, config=config, **_options(config))
         except (OSError, ValueError) as error:
             raise ModelError(

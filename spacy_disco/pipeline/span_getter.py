@@ -18,8 +18,10 @@ def sentence_spans(docs: list[Doc], *, window: int, stride: int) -> list[list[Sp
 def _spans(doc: Doc, window: int, stride: int) -> list[Span]:
     if not len(doc):
         return []
-    starts = [0] + [tokens[0].i for tokens in sentence_tokens(doc)[1:]]
     spaced = Doc(doc.vocab, words=[plain_spelling(token.text) for token in doc])
+    # A later component may set the boundaries, so the Doc itself doesn't get the sentencizer's.
+    split = doc if doc.has_annotation("SENT_START") else Doc(doc.vocab, words=[t.text for t in doc])
+    starts = [0] + [tokens[0].i for tokens in sentence_tokens(split)[1:]]
     spans = []
     for start, end in zip(starts, [*starts[1:], len(doc)], strict=True):
         while end - start > window:

@@ -11,9 +11,12 @@ if TYPE_CHECKING:
     from .tree import Anchor, Tree
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
 class Node:
-    """A phrase, or a leaf: a word with its tag as the label."""
+    """A phrase, or a leaf: a word with its tag as the label.
+
+    Nodes are equal when they have the same place in equal trees, and from a Doc the same tokens.
+    """
 
     tree: "Tree"
     number: int
@@ -91,6 +94,15 @@ class Node:
                 "only a tree taken from a Doc has tokens and spans; use indices or blocks"
             )
         return self.tree._anchor
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Node):
+            return NotImplemented
+        same_place = self.number == other.number and self.tree._anchor == other.tree._anchor
+        return same_place and self.tree == other.tree
+
+    def __hash__(self) -> int:
+        return hash((self.number, self.tree.words[:8], self.label))
 
     def __repr__(self) -> str:
         words = self.tree.words

@@ -130,6 +130,7 @@ def test_version_1_of_the_stored_record_is_read():
 def test_joining_docs_keeps_the_trees(doc):
     joined = Doc.from_docs([doc, doc])
     assert joined._.disco_trees == [FIRST, T, FIRST, T]
+    assert joined[0]._.disco_parent == joined[1]._.disco_parent != joined[10]._.disco_parent
     assert joined._.disco_trees[3].root.tokens[0].i == 14
 
 

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from spacy_disco import DiscoError, Tree, evaluate
+from spacy_disco import DiscoError, Tree, evaluate, write
 from spacy_disco.evaluation import BracketScorer, Counts
 from spacy_disco.evaluation.orders import OrderScores
 from spacy_disco.evaluation.statistics import describe
@@ -46,6 +46,11 @@ def test_gold_with_no_gap_has_no_discontinuous_f1():
 
 def test_a_length_cutoff_counts_punctuation():
     assert [evaluate([T], [T], max_length=limit).sentences for limit in (4, 5)] == [0, 1]
+
+
+def test_paths_and_single_trees_are_scored_too(tmp_path):
+    write([T], tmp_path / "gold.export")
+    assert evaluate(tmp_path / "gold.export", T).f1 == 100
 
 
 def test_a_missing_sentence_is_named():

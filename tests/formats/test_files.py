@@ -117,6 +117,12 @@ def test_missing_files_and_empty_folders(tmp_path):
         list(read(tmp_path))
 
 
+def test_an_empty_file_is_pointed_out(tmp_path):
+    (tmp_path / "a.export").write_text("\n")
+    with pytest.warns(DiscoWarning, match=r"a\.export is empty"):
+        assert list(read(tmp_path / "a.export")) == []
+
+
 def test_reading_is_lazy(tmp_path):
     (tmp_path / "a").write_text(f"{T_TEXT}\n(broken\n", encoding="utf8")
     assert next(read(tmp_path / "a")) == T

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import torch
 
@@ -104,6 +106,14 @@ def test_the_name_of_a_special_token_is_only_a_word(transformer_folder):
 def test_an_encoder_that_cannot_be_loaded_is_named(tmp_path):
     with pytest.raises(ModelError, match=r"(?s)nowhere.*local folder.*--encoder"):
         Pretrained.load(str(tmp_path / "nowhere"), 0.0)
+
+
+def test_a_folder_without_its_tokenizer_is_refused(transformer_folder, tmp_path):
+    folder = shutil.copytree(
+        transformer_folder, tmp_path / "a", ignore=shutil.ignore_patterns("tok*")
+    )
+    with pytest.raises(ModelError, match="tokenizer"):
+        Pretrained.load(str(folder), 0.0)
 
 
 def test_padding_does_not_reach_the_bilstm():

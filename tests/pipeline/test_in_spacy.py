@@ -77,6 +77,9 @@ def test_a_shared_transformer_sees_text_as_it_sees_a_treebank(shared_transformer
     first, second = (
         shared_transformer(doc)._.trf_data.wordpieces.strings for doc in (typed, spelled)
     )
+    assert not shared_transformer.get_pipe("transformer")(
+        Doc(typed.vocab, words=words)
+    ).has_annotation("SENT_START")
     assert first == second == [["[CLS]", '"', "kat", "s", '"', "[SEP]"]]
 
 

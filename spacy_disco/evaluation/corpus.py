@@ -18,7 +18,8 @@ Trees = Iterable[Tree] | Tree | str | Path
 def evaluate(gold: Trees, predicted: Trees, *, max_length: int | None = None) -> Scores:
     """Score trees over the same sentences in the same order. The first mismatch is an error.
 
-    Each side is trees, one tree, or a path. `max_length` leaves out longer sentences, counting punctuation.
+    Each side is trees, one tree, or a path. `max_length` leaves out longer
+    sentences, counting punctuation.
     """
     scorer = BracketScorer()
     for number, (wanted, found) in enumerate(zip_longest(_trees(gold), _trees(predicted)), 1):

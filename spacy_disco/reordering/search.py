@@ -14,7 +14,8 @@ from .scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND
 
 def best_order(scores: NDArray[numpy.float32], beam_size: int = 16) -> list[int]:
     """The best order found that starts with the first word. `scores.py` describes the scores."""
-    costs = scores.max(axis=(2, 3), keepdims=True) - scores
+    # The compiled search checks no index, and relies on costs that can be compared.
+    costs = numpy.nan_to_num(scores.max(axis=(2, 3), keepdims=True) - scores, posinf=1e9)
     order: list[int] = _search(numpy.ascontiguousarray(costs, numpy.float32), beam_size).tolist()
     return order
 

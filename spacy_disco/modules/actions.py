@@ -9,12 +9,11 @@ from ..analysis import Analysis, Sentence
 from ..reordering import MODES, action_graph, rearrange
 from ..reordering.scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND, best_edges, edge_classes
 from ..reordering.search import best_order
-from .head import PADDING, check_choice, pad_integers
+from .head import IMPOSSIBLE, PADDING, check_choice, pad_integers
 from .layers import append_vector
 
 SEARCH = "search"
 _MAX_DISTANCE = 24
-_IMPOSSIBLE = -1e4
 
 
 class ActionScorer(nn.Module):
@@ -63,7 +62,7 @@ class ActionScorer(nn.Module):
         possible[:, FORWARD, :, :, SPAN_KIND] = is_word & (offsets < 0)
         possible[:, BACKWARD, :, :, MOVE_KIND] = is_word | is_end
         possible[:, BACKWARD, :, :, SPAN_KIND] = is_word & (offsets > 0)
-        scores = scores.masked_fill(~possible, _IMPOSSIBLE)
+        scores = scores.masked_fill(~possible, IMPOSSIBLE)
         is_no_head = torch.stack([offsets == 0, torch.zeros_like(offsets, dtype=torch.bool)], dim=2)
         no_head = self.no_head(dependents).transpose(1, 2)[..., None, None]
         scores = torch.where(is_no_head, no_head, scores)

@@ -14,6 +14,8 @@ from ..trees import Tree
 
 PADDING = -100
 """The target that `cross_entropy` ignores."""
+IMPOSSIBLE = -1e4
+"""The score of a choice that is ruled out."""
 
 
 class Head(nn.Module, ABC):

@@ -11,10 +11,8 @@ from ...analysis import Labels
 from ...chart.spans import Chain
 from ...transitions.attach_juxtapose import Action, State, oracle
 from ...trees import Tree
-from ..head import PADDING, pad_integers
+from ..head import IMPOSSIBLE, PADDING, pad_integers
 from .continuous_parser import ContinuousParser, Phrases
-
-_IMPOSSIBLE = -1e4
 
 
 @dataclass
@@ -106,7 +104,7 @@ class AttachJuxtaposeParser(ContinuousParser):
         rows = torch.tensor(graphs.next_words, device=device)
         word = torch.cat([content.index_select(0, rows), position.index_select(0, rows)], dim=1)
         pairs = torch.cat([on_chain, word[:, None].expand_as(on_chain)], dim=2)
-        targets = self.targets(pairs)[..., 0].masked_fill(chains < 0, _IMPOSSIBLE)
+        targets = self.targets(pairs)[..., 0].masked_fill(chains < 0, IMPOSSIBLE)
         attended = (targets.sigmoid()[..., None] * on_chain).sum(dim=1)
         return targets, self.labels(torch.cat([word, attended], dim=1)).unflatten(1, (2, -1))
 

@@ -67,8 +67,9 @@ class PartitionedTransformer(nn.Module):
         content = torch.cat([self.edges[0].expand(len(words), 1, -1), words], dim=1)
         places = torch.arange(content.shape[1], device=content.device) % _POSITIONS
         states = torch.stack([content, self.positions[places].expand_as(content)], dim=2)
+        mask = length_mask(lengths + 2, content.shape[1])
         for layer in self.layers:
-            states = layer(states, length_mask(lengths + 2, content.shape[1]))
+            states = layer(states, mask)
         return states.flatten(2)
 
 

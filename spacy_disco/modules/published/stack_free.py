@@ -21,11 +21,10 @@ from ...transitions.stack_free import (
     tree_constituents,
 )
 from ...trees import ROOT, Tree
-from ..head import PADDING, Head, chains_of, check_choice, lengths_of
+from ..head import IMPOSSIBLE, PADDING, Head, chains_of, check_choice, lengths_of
 from ..layers import Context, length_mask
 from ..tagger import Tagger
 
-_IMPOSSIBLE = -1e4
 _SLOTS = 12
 """Four vectors each for the item and the focus of a structural action, and a focus to label."""
 
@@ -160,7 +159,7 @@ class StackFreeParser(Head):
         scores = self.structure(nn.functional.embedding_bag(rows, table, mode="sum"))[:, 0]
         counts = torch.tensor(questions.counts, device=table.device)
         mask = length_mask(counts, max(questions.counts))
-        return scores.new_full(mask.shape, _IMPOSSIBLE).masked_scatter(mask, scores)
+        return scores.new_full(mask.shape, IMPOSSIBLE).masked_scatter(mask, scores)
 
     def _score_labels(self, table: Tensor, questions: _Questions) -> Tensor:
         """The last label starts with ROOT, and no other does. -> (questions, classes)"""
@@ -168,7 +167,7 @@ class StackFreeParser(Head):
         scores = self.labels(nn.functional.embedding_bag(rows, table, mode="sum"))
         is_root = torch.tensor([chain[:1] == (ROOT,) for chain in self.chains], device=table.device)
         is_last = torch.tensor(questions.are_last, device=table.device)
-        return scores.masked_fill(is_last[:, None] != is_root, _IMPOSSIBLE)
+        return scores.masked_fill(is_last[:, None] != is_root, IMPOSSIBLE)
 
     def _run(
         self,

@@ -8,11 +8,9 @@ from torch import Tensor, nn
 
 from ...analysis import Labels
 from ...trees import Tree
-from ..head import PADDING, lengths_of
+from ..head import IMPOSSIBLE, PADDING, lengths_of
 from ..layers import append_vector, length_mask
 from .graph_reorderer import LABELS, Biaffine, GraphReorderer, gold_labels, possible_edges
-
-_IMPOSSIBLE = -1e4
 
 
 class _OneDirection(nn.Module):
@@ -37,7 +35,7 @@ class _OneDirection(nn.Module):
         """-> (batch, dependent, 2), (batch, head, dependent), (batch, head, dependent, labels)"""
         nodes = append_vector(vectors, lengths, self.end)
         possible = possible_edges(lengths, nodes.shape[1])
-        edges = self.edges(nodes)[..., 0].masked_fill(~possible, _IMPOSSIBLE)
+        edges = self.edges(nodes)[..., 0].masked_fill(~possible, IMPOSSIBLE)
         return self.has_head(nodes), edges, self.labels(nodes)
 
 

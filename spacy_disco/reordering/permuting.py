@@ -31,6 +31,7 @@ def reorder(tree: Tree, order: Sequence[int] | None = None) -> Tree:
         labels=[tree.labels[node] for node in nodes],
         parents=[tree.parents[node] for node in nodes],
         functions=[tree.functions[node] for node in nodes],
+        scores=[tree.scores[node] for node in nodes],
         secondary_edges=[
             (numbers[child], parent, function) for child, parent, function in tree.secondary_edges
         ],

@@ -18,9 +18,10 @@ def split_phrases(tree: Tree) -> Tree:
     """Make a phrase of each block of a phrase with a gap, marked as in `VP*` (after Boyd 2007).
 
     Sisters that would get the same mark are told apart by a number, as in `VP*2`, so that
-    `merge_phrases` gives the tree back.
+    `merge_phrases` gives the tree back. Each part has the score of the whole phrase.
     """
     labels, parents, functions = list(tree.labels), list(tree.parents), list(tree.functions)
+    scores = list(tree.scores)
     below = _word_stretches(tree)
     is_split = {}
     for node in reversed(tree.phrase_numbers):
@@ -28,7 +29,7 @@ def split_phrases(tree: Tree) -> Tree:
             raise TreeError(f"the label {labels[node]!r} looks like that of a split phrase already")
         blocks = _blocks(below.pop(node))
         parts = [node, *range(len(labels), len(labels) + len(blocks) - 1)]
-        for column in (labels, parents, functions):
+        for column in (labels, parents, functions, scores):
             column.extend([column[node]] * (len(blocks) - 1))  # type: ignore[list-item]
         for part, block in zip(parts, blocks, strict=True):
             for _, _, child in block:
@@ -42,7 +43,7 @@ def split_phrases(tree: Tree) -> Tree:
         sisters[key] += 1
         for part in parts:
             labels[part] = f"{tree.labels[node]}*{sisters[key] if sisters[key] > 1 else ''}"
-    return tree.replace(labels=labels, parents=parents, functions=functions)
+    return tree.replace(labels=labels, parents=parents, functions=functions, scores=scores)
 
 
 def merge_phrases(tree: Tree) -> Tree:

@@ -20,6 +20,7 @@ def remove_words(tree: Tree, indices: Iterable[int]) -> Tree:
         labels=[tree.labels[node] for node in nodes],
         parents=[numbers.get(tree.parents[node], -1) for node in nodes],
         functions=[tree.functions[node] for node in nodes],
+        scores=[tree.scores[node] for node in nodes],
         secondary_edges=[
             (numbers[child], numbers[parent], function)
             for child, parent, function in tree.secondary_edges

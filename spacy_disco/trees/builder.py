@@ -1,5 +1,6 @@
 """Putting trees together from nodes that come in any order."""
 
+import math
 from collections.abc import Iterable
 
 from ..errors import TreeError
@@ -22,6 +23,7 @@ class TreeBuilder:
         self.labels = [ROOT]
         self.parents = [self.ROOT]
         self.functions: list[str | None] = [None]
+        self.scores: list[float | None] = [None]
         self.secondary_edges: list[tuple[int, int, str | None]] = []
         self._words: dict[int, tuple[int, str, str | None, str | None]] = {}
 
@@ -32,6 +34,7 @@ class TreeBuilder:
         self.labels.append(label)
         self.parents.append(parent)
         self.functions.append(function)
+        self.scores.append(None)
         return len(self.labels) - 1
 
     def add_word(
@@ -65,6 +68,7 @@ class TreeBuilder:
             if handle != self.ROOT:
                 self.parents[handle] = handles[tree.parents[node]]
                 self.functions[handle] = tree.functions[node]
+                self.scores[handle] = tree.scores[node]
         self.secondary_edges.extend(
             (handles[child], handles[parent], function)
             for child, parent, function in tree.secondary_edges
@@ -89,17 +93,26 @@ class TreeBuilder:
                 (numbers[child], numbers[parent], function)
                 for child, parent, function in self.secondary_edges
             ],
+            scores=[self.scores[handle] for handle in handles],
             id=id,
             in_pieces=in_pieces,
         )
 
 
 def join_trees(trees: Iterable[Tree], in_pieces: bool = False) -> Tree:
-    """One tree whose root holds the top nodes of all the trees, one after the other."""
+    """One tree whose root holds the top nodes of all the trees, one after the other.
+
+    Its score is the product of theirs, if each has one.
+    """
     builder = TreeBuilder()
+    scores = []
     offset = 0
     for tree in trees:
         builder.add_tree(tree, offset)
         offset += len(tree)
         in_pieces |= tree.in_pieces
+        scores.append(tree.score)
+    known = [score for score in scores if score is not None]
+    if known and known == scores:
+        builder.scores[builder.ROOT] = math.prod(known)
     return builder.build(in_pieces=in_pieces)

@@ -31,6 +31,11 @@ class Node:
         return self.tree.functions[self.number]
 
     @property
+    def score(self) -> float | None:
+        """The probability that the node is right, where a parser gave one."""
+        return self.tree.scores[self.number]
+
+    @property
     def is_leaf(self) -> bool:
         return self.number < len(self.tree.words)
 

@@ -11,7 +11,7 @@ _OPTIONAL_COLUMNS = ("functions", "lemmas", "morphology")
 
 
 def to_record(tree: Tree) -> dict[str, Any]:
-    """The tree's columns as lists, without those that hold nothing."""
+    """The tree's columns as lists, without those that hold nothing. Scores keep four digits."""
     record: dict[str, Any] = {"version": VERSION}
     if tree.id is not None:
         record["id"] = tree.id
@@ -20,6 +20,8 @@ def to_record(tree: Tree) -> dict[str, Any]:
         column = getattr(tree, name)
         if any(value is not None for value in column):
             record[name] = list(column)
+    if any(score is not None for score in tree.scores):
+        record["scores"] = [score and float(f"{score:.4g}") for score in tree.scores]
     if tree.secondary_edges:
         record["secondary_edges"] = [list(edge) for edge in tree.secondary_edges]
     if tree.in_pieces:
@@ -35,6 +37,8 @@ def from_record(record: object) -> Tree:
     optional = {
         name: _column(record, name, str, type(None)) for name in _OPTIONAL_COLUMNS if name in record
     }
+    if "scores" in record:
+        optional["scores"] = _column(record, "scores", float, int, type(None))
     edges = _column(record, "secondary_edges", list, tuple) if "secondary_edges" in record else ()
     for edge in edges:
         if [type(value) for value in edge] not in ([int, int, str], [int, int, type(None)]):

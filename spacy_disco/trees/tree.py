@@ -34,15 +34,16 @@ class Tree:
     """A sentence's words and the phrases over them.
 
     Nodes are numbered: the `n` words are 0 to `n - 1`, the root is `n`, and the phrases follow.
-    `labels`, `parents` and `functions` have an entry for each node. A word's label is its tag,
-    and the root's parent is -1. The constructor drops phrases that hold no word and renumbers the
-    rest by first word, from the top down, so equal trees have equal columns.
+    `labels`, `parents`, `functions` and `scores` have an entry for each node. A word's label is
+    its tag, and the root's parent is -1. The constructor drops phrases that hold no word and
+    renumbers the rest by first word, from the top down, so equal trees have equal columns.
 
     >>> tree = Tree(["Lauf"], ["VVIMP", "ROOT", "S"], [2, -1, 1])
     >>> tree.to_string()
     '(ROOT (S (VVIMP 0=Lauf)))'
 
-    Trees are equal when their words and annotations are; `id` and `in_pieces` don't count.
+    Trees are equal when their words and annotations are; `scores`, `id` and `in_pieces` don't
+    count.
     """
 
     words: tuple[str, ...]
@@ -52,6 +53,8 @@ class Tree:
     lemmas: Column
     morphology: Column
     secondary_edges: tuple[SecondaryEdge, ...]
+    scores: tuple[float | None, ...]
+    """The probability that each node is right. The root's is that of the whole tree."""
     id: str | None
     in_pieces: bool
     """Whether the sentence was too long to parse whole."""
@@ -67,6 +70,7 @@ class Tree:
         lemmas: Sequence[str | None] | None = None,
         morphology: Sequence[str | None] | None = None,
         secondary_edges: Iterable[tuple[int, int, str | None]] = (),
+        scores: Sequence[float | None] | None = None,
         id: str | None = None,
         in_pieces: bool = False,
     ) -> None:
@@ -75,6 +79,7 @@ class Tree:
             raise TreeError(f"node {length}, the one after the words, must be labelled {ROOT}")
         _check_size("parents", parents, len(labels))
         _check_size("functions", functions, len(labels))
+        _check_size("scores", scores, len(labels))
         _check_size("lemmas", lemmas, length)
         _check_size("morphology", morphology, length)
         if not all(words):
@@ -92,6 +97,7 @@ class Tree:
             lemmas=tuple(lemmas) if lemmas else (None,) * length,
             morphology=tuple(morphology) if morphology else (None,) * length,
             secondary_edges=_renumber_edges(secondary_edges, numbers, length),
+            scores=_probabilities(scores, kept),
             id=id,
             in_pieces=in_pieces,
         )
@@ -108,6 +114,17 @@ class Tree:
         from ..formats import to_string
 
         return to_string(self, format)
+
+    def draw(self, format: str = "text") -> str:
+        """A picture of the tree, as `text`, `svg`, `html` or `tikz`."""
+        from ..drawing import draw
+
+        return draw(self, format)
+
+    @property
+    def score(self) -> float | None:
+        """The probability that the whole tree is right, where a parser gave one."""
+        return self.scores[len(self.words)]
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -185,13 +202,16 @@ class Tree:
             ranges[node] = (ranges[children[0]][0], ranges[children[-1]][1])
         return tuple(ranges)
 
+    def _repr_svg_(self) -> str:
+        return self.draw("svg")
+
     def _anchored(self, anchor: Anchor) -> "Tree":
         tree = object.__new__(Tree)
         vars(tree).update(vars(self), _anchor=anchor)
         return tree
 
     def _arguments(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in (*_CONTENT, "id", "in_pieces")}
+        return {name: getattr(self, name) for name in (*_CONTENT, "scores", "id", "in_pieces")}
 
     def _content(self) -> tuple[Any, ...]:
         return tuple([getattr(self, name) for name in _CONTENT])
@@ -226,11 +246,24 @@ class Tree:
 
 
 _CONTENT = ("words", "labels", "parents", "functions", "lemmas", "morphology", "secondary_edges")
+_ROUNDING_ERROR = 1e-4
 
 
 def _check_size(name: str, column: Sequence[object] | None, size: int) -> None:
     if column is not None and len(column) != size:
         raise TreeError(f"{name} has {len(column)} entries where {size} are needed")
+
+
+def _probabilities(
+    scores: Sequence[float | None] | None, nodes: Sequence[int]
+) -> tuple[float | None, ...]:
+    if scores is None:
+        return (None,) * len(nodes)
+    kept = [scores[node] for node in nodes]
+    for score in kept:
+        if score is not None and not 0 <= score <= 1 + _ROUNDING_ERROR:
+            raise TreeError(f"a score must be a probability, not {score}")
+    return tuple([None if score is None else min(float(score), 1.0) for score in kept])
 
 
 def _renumber(length: int, parents: Sequence[int]) -> tuple[list[int], list[int]]:

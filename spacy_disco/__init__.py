@@ -1,9 +1,18 @@
 """Discontinuous constituency parsing for spaCy."""
 
 from .documents import Action, register_extensions
-from .errors import AnnotationError, DiscoError, DiscoWarning, FormatError, ModelError, TreeError
+from .errors import (
+    AnnotationError,
+    DiscoError,
+    DiscoWarning,
+    FormatError,
+    ModelError,
+    PatternError,
+    TreeError,
+)
 from .evaluation import Scores, evaluate
 from .formats import read, write
+from .search import Match, Pattern
 from .trees import Node, Tree
 
 __all__ = [
@@ -12,8 +21,11 @@ __all__ = [
     "DiscoError",
     "DiscoWarning",
     "FormatError",
+    "Match",
     "ModelError",
     "Node",
+    "Pattern",
+    "PatternError",
     "Scores",
     "Tree",
     "TreeError",

@@ -21,5 +21,13 @@ class ModelError(DiscoError):
     """A model that is missing, untrained or cut off from its encoder."""
 
 
+class PatternError(DiscoError):
+    """A wrong search pattern. `position` is the index of the character that the message marks."""
+
+    def __init__(self, message: str, position: int = 0) -> None:
+        super().__init__(message)
+        self.position = position
+
+
 class DiscoWarning(UserWarning):
     """Something was left out or handled in a way that the caller should know of."""

@@ -1,8 +1,9 @@
 """Putting trees on Docs and taking them off."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.vocab import Vocab
 
 from ..errors import AnnotationError
@@ -23,6 +24,28 @@ class TokenAnchor:
 
     def span(self, first: int, last: int) -> Span:
         return self._doc[self._token(first).i : self._token(last).i + 1]
+
+    def index(self, token: Token) -> int | None:
+        """The word that the token is. Whitespace is none."""
+        if not isinstance(token, Token):
+            raise AnnotationError(f"a word is an index or a Token, not {type(token).__name__}")
+        if token.doc is not self._doc:
+            raise AnnotationError(f"the token {token.text!r} is from another Doc than the tree")
+        if not is_word(token):
+            return None
+        index = bisect_left(self._places, token.idx, key=lambda place: place[1])
+        if index == len(self._places) or self._token(index).i != token.i:
+            raise AnnotationError(f"token {token.i} ({token.text!r}) is no word of this tree")
+        return index
+
+    def span_group(self, nodes: Iterable[Node], name: str) -> SpanGroup:
+        spans = []
+        for number, node in enumerate(nodes):
+            for span in node.spans:
+                if span.doc is not self._doc:
+                    raise AnnotationError(f"{node!r} is from another Doc than the tree")
+                spans.append(Span(self._doc, span.start, span.end, node.label, span_id=str(number)))
+        return SpanGroup(self._doc, name=name, spans=spans)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, TokenAnchor):

@@ -1,7 +1,8 @@
 """Treebank files. Each format has a file with its reader and its writer."""
 
 from .catalog import FORMATS
+from .nltk_trees import to_nltk
 from .reading import from_string, read
 from .writing import to_string, write
 
-__all__ = ["FORMATS", "from_string", "read", "to_string", "write"]
+__all__ = ["FORMATS", "from_string", "read", "to_nltk", "to_string", "write"]

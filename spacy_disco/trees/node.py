@@ -1,14 +1,13 @@
 """A view of one word or phrase of a tree."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
-
-from ..errors import AnnotationError
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-    from .tree import Anchor, Tree
+    from .tree import Tree
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -50,6 +49,32 @@ class Node:
         return tuple(Node(self.tree, child) for child in self.tree.child_numbers[self.number])
 
     @property
+    def siblings(self) -> tuple["Node", ...]:
+        """The parent's other children, by first word."""
+        children = () if self.parent is None else self.parent.children
+        return tuple(child for child in children if child.number != self.number)
+
+    @property
+    def ancestors(self) -> tuple["Node", ...]:
+        """The phrases above this node, from its parent up to the root."""
+        ancestors = []
+        node = self.parent
+        while node is not None:
+            ancestors.append(node)
+            node = node.parent
+        return tuple(ancestors)
+
+    @property
+    def descendants(self) -> tuple["Node", ...]:
+        """The phrases and leaves below this node, each followed by those below it."""
+        descendants = []
+        pending = list(reversed(self.children))
+        while pending:
+            descendants.append(pending.pop())
+            pending.extend(reversed(descendants[-1].children))
+        return tuple(descendants)
+
+    @property
     def indices(self) -> tuple[int, ...]:
         """The positions of the node's words among the tree's words, ascending."""
         start, end = self.tree.canonical_ranges[self.number]
@@ -67,6 +92,11 @@ class Node:
         return tuple(map(tuple, blocks))
 
     @property
+    def gaps(self) -> tuple[tuple[int, ...], ...]:
+        """The indices of the words between its blocks, for each gap: `((1,),)`."""
+        return tuple(tuple(range(left[-1] + 1, right[0])) for left, right in pairwise(self.blocks))
+
+    @property
     def is_discontinuous(self) -> bool:
         indices = self.indices
         return bool(indices) and indices[-1] - indices[0] >= len(indices)
@@ -74,6 +104,11 @@ class Node:
     @property
     def words(self) -> tuple[str, ...]:
         return tuple(self.tree.words[index] for index in self.indices)
+
+    @property
+    def gap_words(self) -> tuple[tuple[str, ...], ...]:
+        """The words in each gap."""
+        return tuple(self.tree.words[gap[0] : gap[-1] + 1] for gap in self.gaps)
 
     @property
     def text(self) -> str:
@@ -85,20 +120,21 @@ class Node:
     @property
     def tokens(self) -> list["Token"]:
         """The node's tokens in the Doc."""
-        return self._anchor().tokens(self.indices)
+        return self.tree._doc_anchor().tokens(self.indices)
 
     @property
     def spans(self) -> list["Span"]:
         """A Span of the Doc for each block."""
-        anchor = self._anchor()
-        return [anchor.span(block[0], block[-1]) for block in self.blocks]
+        return self._spans(self.blocks)
 
-    def _anchor(self) -> "Anchor":
-        if self.tree._anchor is None:
-            raise AnnotationError(
-                "only a tree taken from a Doc has tokens and spans; use indices or blocks"
-            )
-        return self.tree._anchor
+    @property
+    def gap_spans(self) -> list["Span"]:
+        """A Span of the Doc for each gap."""
+        return self._spans(self.gaps)
+
+    def _spans(self, runs: tuple[tuple[int, ...], ...]) -> list["Span"]:
+        anchor = self.tree._doc_anchor()
+        return [anchor.span(run[0], run[-1]) for run in runs]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Node):

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ..errors import TreeError
+from ..errors import AnnotationError, TreeError
 from .node import Node
+
+if TYPE_CHECKING:
+    from spacy.tokens import SpanGroup, Token
+
+    from ..search import Match
 
 ROOT = "ROOT"
 ROOT_LABELS = frozenset({ROOT, "TOP", "VROOT", ""})
@@ -28,6 +33,10 @@ class Anchor(Protocol):
     def tokens(self, indices: Sequence[int]) -> list[Any]: ...
 
     def span(self, first: int, last: int) -> Any: ...
+
+    def index(self, token: Any) -> int | None: ...
+
+    def span_group(self, nodes: Iterable[Node], name: str) -> Any: ...
 
 
 class Tree:
@@ -115,6 +124,38 @@ class Tree:
 
         return to_string(self, format)
 
+    def to_nltk(self, gaps: str = "split") -> Any:
+        """The tree as an `nltk.Tree`, which can't have gaps.
+
+        `split` makes a phrase of each block, marked as in `VP*`, and `raise` keeps one block of a
+        phrase; with both, the words stay in order. `keep` leaves the phrases whole, and each word
+        then carries its position, as in `0=Darüber`.
+        """
+        from ..formats import to_nltk
+
+        return to_nltk(self, gaps)
+
+    def to_span_group(
+        self, nodes: Iterable[Node] | None = None, name: str = "phrases"
+    ) -> "SpanGroup":
+        """For a tree from a Doc: a labelled Span for each block of the nodes, or of all phrases.
+
+        The Spans of one node have the same `id_`: the node's place in the list, from "0".
+        """
+        return self._doc_anchor().span_group(self.constituents() if nodes is None else nodes, name)
+
+    def search(self, pattern: str) -> list[Node]:
+        """The nodes that match a Tregex pattern, by first word and from the top down."""
+        from ..search import Pattern
+
+        return Pattern(pattern).search(self)
+
+    def matches(self, pattern: str) -> "list[Match]":
+        """Like `search`, with the nodes that the pattern names, in each way that they match."""
+        from ..search import Pattern
+
+        return list(Pattern(pattern).matches(self))
+
     def draw(self, format: str = "text") -> str:
         """A picture of the tree, as `text`, `svg`, `html` or `tikz`."""
         from ..drawing import draw
@@ -145,19 +186,45 @@ class Tree:
         return range(len(self.words) + 1, len(self.labels))
 
     def constituents(
-        self, label: str | None = None, discontinuous: bool | None = None
+        self,
+        label: str | None = None,
+        discontinuous: bool | None = None,
+        *,
+        outermost: bool = False,
     ) -> list[Node]:
         """The phrases, without the root, by first word and from the top down.
 
         `label` keeps those of one label; `discontinuous` those with (or without) a gap.
+        `outermost` then leaves out each that lies inside another of them.
         """
-        nodes = (Node(self, number) for number in self.phrase_numbers)
-        return [
-            node
-            for node in nodes
-            if (label is None or node.label == label)
-            and (discontinuous is None or node.is_discontinuous == discontinuous)
-        ]
+        found = []
+        closed = set()
+        for number in self.phrase_numbers:
+            node = Node(self, number)
+            if self.parents[number] in closed:
+                closed.add(number)
+            elif (label is None or node.label == label) and (
+                discontinuous is None or node.is_discontinuous == discontinuous
+            ):
+                found.append(node)
+                if outermost:
+                    closed.add(number)
+        return found
+
+    def lowest_phrase(self, words: "int | Token | Iterable[int | Token]") -> Node:
+        """The lowest phrase that holds all these words, or else the root.
+
+        They are the tree's own indices or, for a tree from a Doc, Tokens or a Span.
+        """
+        indices = map(self._index, words if isinstance(words, Iterable) else [words])
+        places = [self.canonical_ranges[index] for index in indices if index is not None]
+        if not places:
+            raise TreeError("lowest_phrase needs at least one word")
+        (start, _), (_, end) = min(places), max(places)
+        node = self.parents[self.canonical_order[start]]
+        while self.canonical_ranges[node][1] < end:
+            node = self.parents[node]
+        return Node(self, node)
 
     def replace(self, **changes: Any) -> "Tree":
         """A copy with other values for some of the constructor's arguments."""
@@ -204,6 +271,21 @@ class Tree:
 
     def _repr_svg_(self) -> str:
         return self.draw("svg")
+
+    def _index(self, word: Any) -> int | None:
+        """A word's index, from that or from its Token. Whitespace has none."""
+        if not hasattr(word, "__index__"):
+            return self._doc_anchor().index(word)
+        if not 0 <= word < len(self.words):
+            raise TreeError(f"there is no word {word} in a tree of {len(self.words)} words")
+        return int(word)
+
+    def _doc_anchor(self) -> Anchor:
+        if self._anchor is None:
+            raise AnnotationError(
+                "only a tree taken from a Doc has tokens and spans; use indices or blocks"
+            )
+        return self._anchor
 
     def _anchored(self, anchor: Anchor) -> "Tree":
         tree = object.__new__(Tree)

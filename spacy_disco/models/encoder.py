@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
+from ..errors import ModelError
 from .shim import ModuleShim, Spec
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
 @dataclass
 class EncoderFactory:
-    """Builds the module. transformers and peft are slow to import, so they are imported here."""
+    """Builds the module. transformers is slow to import, so it is imported here."""
 
     name: str | None
     adapter_rank: int
@@ -30,6 +31,7 @@ class EncoderFactory:
     dropout: float
     precision: str
     mixed_layers: int
+    cache_megabytes: int
 
     def __call__(self, spec: Spec) -> "WordEncoder":
         from ..modules.pretrained import Pretrained
@@ -45,7 +47,12 @@ class EncoderFactory:
         from ..modules.encoder import WordEncoder
 
         return WordEncoder(
-            pretrained, self.adapter_rank, self.frozen_layers, self.precision, self.mixed_layers
+            pretrained,
+            self.adapter_rank,
+            self.frozen_layers,
+            self.precision,
+            self.mixed_layers,
+            self.cache_megabytes,
         )
 
 
@@ -56,10 +63,15 @@ def build_transformer_encoder(
     mixed_layers: int = 1,
     dropout: float = 0.0,
     precision: str = "auto",
+    cache_megabytes: int = 0,
     learn_rate_scale: float = 0.4,
 ) -> Tok2Vec:
     """`spacy_disco.TransformerEncoder.v1`. `docs/training.md` explains the settings."""
-    factory = EncoderFactory(name, adapter_rank, frozen_layers, dropout, precision, mixed_layers)
+    if cache_megabytes and dropout:
+        raise ModelError("the encoder's dropout must be 0 with cache_megabytes")
+    factory = EncoderFactory(
+        name, adapter_rank, frozen_layers, dropout, precision, mixed_layers, cache_megabytes
+    )
     shim = ModuleShim(factory, learn_rate_scale)
     return Model(LAYER_NAME, encode_words, init=_initialize, dims={"nO": None}, shims=[shim])
 

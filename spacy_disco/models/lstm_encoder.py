@@ -33,6 +33,8 @@ def build_lstm_encoder(
     transformer_width: int = 100,
     embedding_dropout: float = 0.2,
     mixed_layers: int = 4,
+    precision: str = "auto",
+    cache_megabytes: int = 0,
     learn_rate_scale: float = 1.0,
 ) -> Tok2Vec:
     """`spacy_disco.LSTMEncoder.v1`. `docs/published.md` explains the settings."""
@@ -48,7 +50,7 @@ def build_lstm_encoder(
         "transformer_width": transformer_width,
         "embedding_dropout": embedding_dropout,
     }
-    frozen = EncoderFactory(transformer, 0, None, 0.0, "auto", mixed_layers)
+    frozen = EncoderFactory(transformer, 0, None, 0.0, precision, mixed_layers, cache_megabytes)
     shim = ModuleShim(_Factory(frozen, settings), learn_rate_scale)
     dims: dict[str, int | None] = {"nO": 2 * width}
     return Model("disco_lstm_encoder", encode_words, init=_initialize, dims=dims, shims=[shim])

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from ..analysis import Analysis, Sentence
 from ..reordering import MODES, action_graph, rearrange
 from ..reordering.scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND, best_edges, edge_classes
-from ..reordering.search import best_order
+from ..reordering.search import best_orders
 from .head import IMPOSSIBLE, PADDING, check_choice, pad_integers
 from .layers import append_vector
 
@@ -87,7 +87,7 @@ class ActionScorer(nn.Module):
                 edges = best_edges(scores)
                 order = rearrange(length, edges, self.rearrangement, self.chains)
             else:
-                order = best_order(scores) if order is None else order
+                order = best_orders(scores, 1, 0.0)[0][0] if order is None else order
                 edges = action_graph(order)
             analyses.append(Analysis(order, edges))
         return analyses

@@ -1,19 +1,19 @@
 """Word vectors from a pretrained transformer with low-rank adapters."""
 
-import copy
 import re
 from collections.abc import Sequence
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model
-from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 
 from ..errors import ModelError
-from .packing import Layout, run_transformer
+from .frozen_cache import FrozenCache
+from .linear import EncoderLinear
+from .packing import Layout, embed, is_packed, layers_of, run_layers, run_padded
 from .precision import choose_dtype
 from .pretrained import Pretrained
+from .wordpieces import Pieces
 
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
@@ -23,7 +23,8 @@ class WordEncoder(nn.Module):
 
     The lowest `frozen_layers` layers are not trained, and with `None` no layer is. Above them, each
     linear layer gets an adapter of `adapter_rank`, or with rank 0 is trained whole. The output is
-    a learned mix of the last `mixed_layers` layers.
+    a learned mix of the last `mixed_layers` layers. Training keeps up to `cache_megabytes` of the
+    frozen layers' output.
     """
 
     def __init__(
@@ -33,17 +34,24 @@ class WordEncoder(nn.Module):
         frozen_layers: int | None,
         precision: str,
         mixed_layers: int = 1,
+        cache_megabytes: int = 0,
     ) -> None:
         super().__init__()
         self.pretrained = pretrained
         self.cutter = pretrained.piece_cutter()
         self.precision = precision
-        self.width = 2 * int(pretrained.transformer.config.hidden_size)
-        self.transformer: Any = _make_trainable(pretrained.transformer, adapter_rank, frozen_layers)
-        self.mixed_layers = min(mixed_layers, pretrained.transformer.config.num_hidden_layers)
+        self.transformer: Any = pretrained.transformer
+        self.width = 2 * int(self.transformer.config.hidden_size)
+        depth = self.transformer.config.num_hidden_layers
+        # However shallow the encoder, its top layer is trained.
+        frozen = depth if frozen_layers is None else min(frozen_layers, depth - 1)
+        self.linears = _adapt(self.transformer, adapter_rank, frozen, frozen_layers == 0)
+        self.mixed_layers = min(mixed_layers, depth)
         self.mix = nn.Parameter(torch.zeros(self.mixed_layers)) if self.mixed_layers > 1 else None
-        self._merged: dict[tuple[torch.device, torch.dtype], Any] = {}
-        self.register_load_state_dict_post_hook(_forget_merged)
+        self.cached_layers = min(frozen, depth - self.mixed_layers + 1) if cache_megabytes else 0
+        self.cache_megabytes = cache_megabytes
+        self.forget_copies()
+        self.register_load_state_dict_post_hook(_forget_copies)
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """-> (words of all sentences, width), in float32"""
@@ -52,65 +60,66 @@ class WordEncoder(nn.Module):
         if not pieces.ids:
             return torch.zeros(0, self.width, device=device, requires_grad=self.training)
         dtype = choose_dtype(self.precision, device)
-        transformer = self.transformer if self.training else self._merged_copy(device, dtype)
-        ids = torch.tensor(pieces.ids, device=device)
-        layout = Layout.of(pieces.lengths, device)
+        if self._prepared_for != (device, dtype):
+            self.forget_copies()
+            for linear in self.linears:
+                linear.compute_in(dtype)
+            self._prepared_for = (device, dtype)
         with torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
-            layers = run_transformer(transformer, ids, layout, self.mixed_layers)
+            layers = self._last_layers(pieces, device)
         states = layers[0]
         if self.mix is not None:
-            states = torch.einsum("l,lpw->pw", self.mix.softmax(0), torch.stack(layers).float())
+            mixed = torch.stack([layer.float() for layer in layers])
+            states = torch.einsum("l,lpw->pw", self.mix.softmax(0), mixed)
         ends = torch.tensor([pieces.firsts, pieces.lasts], device=device).T
         return states.index_select(0, ends.flatten()).view(-1, self.width).float()
 
     def weights_changed(self) -> None:
-        self._merged.clear()
+        """The trained weights, that is."""
+        for linear in self.linears:
+            linear.weights_changed()
 
-    def _merged_copy(self, device: torch.device, dtype: torch.dtype) -> Any:
-        """A copy for parsing, with the adapters merged in. It shares all unchanged weights."""
-        if (device, dtype) not in self._merged:
-            shared = {
-                id(weight): nn.Parameter(weight.data, requires_grad=False)
-                for weight in self.transformer.parameters()
-            }
-            merged = copy.deepcopy(self.transformer, shared)
-            if hasattr(merged, "merge_and_unload"):
-                for module in merged.modules():
-                    if isinstance(module, LoraLayer):  # Merging writes into this weight.
-                        weight = module.get_base_layer().weight
-                        weight.data = weight.data.clone()
-                merged = merged.merge_and_unload()
-            for module in merged.modules():
-                if isinstance(module, nn.Linear):
-                    module.to(dtype)
-            self._merged = {(device, dtype): merged.eval()}
-        return self._merged[device, dtype]
+    def forget_copies(self) -> None:
+        self._prepared_for: tuple[torch.device, torch.dtype] | None = None
+        self._cache = FrozenCache(self.cache_megabytes)
+
+    def _last_layers(self, pieces: Pieces, device: torch.device) -> list[Tensor]:
+        """-> (pieces, hidden size) for each of the mixed layers"""
+        layout = Layout.of(pieces.lengths, device)
+        if not is_packed(self.transformer.config):
+            return run_padded(self.transformer, pieces.ids, layout, self.mixed_layers)
+        layers = layers_of(self.transformer)
+        cached = self.cached_layers if self.training else 0
+
+        def run_frozen(ids: list[int], lengths: list[int]) -> Tensor:
+            part = Layout.of(lengths, device)
+            return run_layers(layers[:cached], embed(self.transformer, ids, part), part, 1)[0]
+
+        if cached:
+            states = self._cache.get(pieces.ids, pieces.lengths, run_frozen)
+        else:
+            states = embed(self.transformer, pieces.ids, layout)
+        return run_layers(layers[cached:], states, layout, self.mixed_layers)
 
 
-def _forget_merged(encoder: WordEncoder, keys: object) -> None:
-    encoder.weights_changed()
+def _forget_copies(encoder: WordEncoder, keys: object) -> None:
+    encoder.forget_copies()
 
 
-def _make_trainable(transformer: Any, adapter_rank: int, frozen_layers: int | None) -> Any:
-    if frozen_layers is None:
-        return transformer.requires_grad_(False)
-    # However shallow the encoder, its top layer is trained.
-    lowest = min(frozen_layers, transformer.config.num_hidden_layers - 1)
+def _adapt(transformer: Any, rank: int, frozen: int, with_embeddings: bool) -> list[EncoderLinear]:
+    """Choose what is trained, and put our linear layers in the place of the transformer's."""
 
     def is_trained(name: str) -> bool:
         layer = _LAYER_NUMBER.search(f".{name}.")
-        return layer is not None and int(layer[1]) >= lowest
+        return layer is not None and int(layer[1]) >= frozen
 
-    if adapter_rank == 0:
-        for name, weight in transformer.named_parameters():
-            weight.requires_grad_(is_trained(name) or not frozen_layers)
-        return transformer
-    targets = [
-        name
-        for name, module in transformer.named_modules()
-        if isinstance(module, nn.Linear) and is_trained(name)
-    ]
-    if not targets:
+    for name, weight in transformer.named_parameters():
+        weight.requires_grad_(rank == 0 and (with_embeddings or is_trained(name)))
+    linears = []
+    for name, module in list(transformer.named_modules()):
+        if type(module) is nn.Linear:
+            linears.append(EncoderLinear(module, rank if is_trained(name) else 0))
+            transformer.set_submodule(name, linears[-1])
+    if rank and not any(linear.has_adapter for linear in linears):
         raise ModelError("this encoder has no linear layers for adapters; set adapter_rank to 0")
-    config = LoraConfig(r=adapter_rank, lora_alpha=2 * adapter_rank, target_modules=targets)
-    return get_peft_model(transformer, config)
+    return linears

@@ -42,29 +42,45 @@ class Layout:
         return batch.flatten(0, 1).index_select(0, self.packed)
 
 
-def attention_for(config: PretrainedConfig) -> str | None:
+def is_packed(config: PretrainedConfig) -> bool:
     """Packing needs absolute positions. Other kinds of model run padded."""
-    return (
-        PACKED_ATTENTION if config.model_type in _COUNT_FROM_ZERO + _COUNT_AFTER_PADDING else None
-    )
+    return config.model_type in _COUNT_FROM_ZERO + _COUNT_AFTER_PADDING
 
 
 def first_position(config: PretrainedConfig) -> int:
     return int(config.pad_token_id) + 1 if config.model_type in _COUNT_AFTER_PADDING else 0
 
 
-def run_transformer(transformer: Any, ids: Tensor, layout: Layout, layers: int) -> list[Tensor]:
-    """The last so many layers. (pieces) -> (pieces, width) for each"""
-    is_packed = attention_for(transformer.config) is not None
-    inputs: dict[str, Any]
-    if is_packed:
-        positions = layout.packed % layout.mask.shape[1] + first_position(transformer.config)
-        inputs = {"input_ids": ids[None], "position_ids": positions[None], "layout": layout}
-    else:
-        inputs = {"input_ids": layout.pad(ids), "attention_mask": layout.mask.long()}
-    output = transformer(**inputs, output_hidden_states=layers > 1)
-    states = output.hidden_states[-layers:] if layers > 1 else [output.last_hidden_state]
-    return [layer[0] if is_packed else layout.pack(layer) for layer in states]
+def layers_of(transformer: Any) -> list[nn.Module]:
+    return list((getattr(transformer, "encoder", None) or transformer.transformer).layer)
+
+
+def embed(transformer: Any, ids: list[int], layout: Layout) -> Tensor:
+    """The input of the lowest layer. -> (pieces, width)"""
+    positions = layout.packed % layout.mask.shape[1] + first_position(transformer.config)
+    row = torch.tensor([ids], device=positions.device)
+    states = transformer.embeddings(input_ids=row, position_ids=positions[None])[0]
+    project = getattr(transformer, "embeddings_project", None)
+    return states if project is None else project(states)
+
+
+def run_layers(layers: list[nn.Module], states: Tensor, layout: Layout, keep: int) -> list[Tensor]:
+    """The last `keep` of the input and the layers' outputs. Each is (pieces, width)."""
+    last = [states]
+    for layer in layers:
+        last = [*last, layer(last[-1][None], layout=layout)[0]][-keep:]
+    return last
+
+
+def run_padded(transformer: Any, ids: list[int], layout: Layout, keep: int) -> list[Tensor]:
+    """The last `keep` layers of any kind of transformer. Each is (pieces, width)."""
+    output = transformer(
+        input_ids=layout.pad(torch.tensor(ids, device=layout.mask.device)),
+        attention_mask=layout.mask.long(),
+        output_hidden_states=keep > 1,
+    )
+    states = output.hidden_states[-keep:] if keep > 1 else [output.last_hidden_state]
+    return [layout.pack(layer) for layer in states]
 
 
 def _attend(

@@ -4,12 +4,14 @@ import torch
 
 from .head import check_choice
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     """With "auto": bfloat16 where the hardware has it. Emulated, it is far slower than float32."""
     check_choice("precision", precision, PRECISIONS)
+    if precision == "int8":
+        return torch.int8
     if precision == "bfloat16" or (precision == "auto" and _has_bfloat16(device)):
         return torch.bfloat16
     return torch.float32

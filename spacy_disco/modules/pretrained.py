@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.initialization import no_init_weights
 
 from ..errors import ModelError
-from .packing import attention_for, first_position
+from .packing import PACKED_ATTENTION, first_position, is_packed
 from .wordpieces import PieceCutter
 
 _MAX_PIECES = 512
@@ -73,7 +73,8 @@ class Pretrained:
 
 
 def _options(config: Any) -> dict[str, Any]:
-    return {"dtype": torch.float32, "attn_implementation": attention_for(config)}
+    attention = PACKED_ATTENTION if is_packed(config) else None
+    return {"dtype": torch.float32, "attn_implementation": attention}
 
 
 def _without_pooler(transformer: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Beam search for the order that both action graphs together like best.
+"""Beam search for the orders that both action graphs together like best.
 
 An order implies one choice for each word and direction, so its score is the sum of theirs. The
 search lays down runs of words that stay together. A hypothesis pays for the words that it has
@@ -12,21 +12,38 @@ from ..compiling import compiled
 from .scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND
 
 
-def best_order(scores: NDArray[numpy.float32], beam_size: int = 16) -> list[int]:
-    """The best order found that starts with the first word. `scores.py` describes the scores."""
+def best_orders(
+    scores: NDArray[numpy.float32], count: int, margin: float, beam_size: int = 16
+) -> list[tuple[list[int], float]]:
+    """Up to `count` orders that start with the first word, the best found first.
+
+    Each comes with how far it falls short of the best, which is at most `margin`. `scores.py`
+    describes the scores.
+    """
     # The compiled search checks no index, and relies on costs that can be compared.
     costs = numpy.nan_to_num(scores.max(axis=(2, 3), keepdims=True) - scores, posinf=1e9)
-    order: list[int] = _search(numpy.ascontiguousarray(costs, numpy.float32), beam_size).tolist()
-    return order
+    totals, runs = _search(numpy.ascontiguousarray(costs, numpy.float32), margin, beam_size)
+    length = scores.shape[1]
+    ranking = sorted(zip(totals.tolist(), range(beam_size), strict=True))[:count]
+    least = ranking[0][0]
+    found = [
+        (_words(runs, length, slot).tolist(), total - least)
+        for total, slot in ranking
+        if total <= least + margin < numpy.inf
+    ]
+    return found or [(list(range(length)), 0.0)]
 
 
 @compiled
-def _search(costs: NDArray[numpy.float32], beam_size: int) -> NDArray[numpy.int64]:
+def _search(
+    costs: NDArray[numpy.float32], margin: float, beam_size: int
+) -> tuple[NDArray[numpy.float64], NDArray[numpy.int64]]:
+    """The costs of the whole orders in the last beam, and the runs of all hypotheses."""
     forward, backward = costs[FORWARD], costs[BACKWARD]
     length = len(forward)
     # A run that falls behind owes a MOVE-R edge from whatever comes next: at least this much.
     least_owed = numpy.full(length, numpy.inf)
-    bound = 0.0  # What it costs to move nothing. Only cheaper orders are of interest.
+    bound = margin + 1e-3  # No order of interest costs this much more than moving nothing.
     for word in range(length):
         bound += forward[word, word, MOVE_KIND] + backward[word, word, MOVE_KIND]
         for head in range(length + 1):
@@ -86,8 +103,7 @@ def _search(costs: NDArray[numpy.float32], beam_size: int) -> NDArray[numpy.int6
                         totals[size, worst[size]] = total
                         runs[size, worst[size]] = (first, last, numpy.int64(falls_behind), slot)
                         worst[size] = numpy.argmax(totals[size])
-    best = int(numpy.argmin(totals[length]))
-    return _words(runs, length, best) if totals[length, best] < bound else numpy.arange(length)
+    return numpy.where(totals[length] < bound, totals[length], numpy.inf), runs
 
 
 @compiled

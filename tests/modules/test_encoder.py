@@ -5,6 +5,8 @@ import torch
 
 from spacy_disco import ModelError
 from spacy_disco.modules.encoder import WordEncoder
+from spacy_disco.modules.frozen_cache import FrozenCache
+from spacy_disco.modules.int8 import Int8Matrix
 from spacy_disco.modules.layers import BiLSTM
 from spacy_disco.modules.precision import choose_dtype
 from spacy_disco.modules.pretrained import Pretrained
@@ -38,7 +40,7 @@ def test_merged_adapters_give_the_same_and_leave_the_weights_alone(transformer_f
     encoder = encoder_of(transformer_folder)
     untrained = encoder(SENTENCES)
     state = {
-        name: torch.randn_like(weight) * 0.1 if "lora_B" in name else weight.clone()
+        name: torch.randn_like(weight) * 0.1 if name.endswith(".up") else weight.clone()
         for name, weight in encoder.state_dict().items()
     }
     encoder.load_state_dict(state)
@@ -53,7 +55,8 @@ def test_only_layers_above_the_frozen_ones_learn(transformer_folder, rank):
     encoder = encoder_of(transformer_folder, rank, frozen_layers=1)
     trained = [name for name, weight in encoder.named_parameters() if weight.requires_grad]
     assert trained
-    assert all(".layer.1." in name and ("lora" in name) == bool(rank) for name in trained)
+    assert all(".layer.1." in name for name in trained)
+    assert all(name.endswith((".up", ".down")) == bool(rank) for name in trained)
 
 
 def test_the_last_layers_are_mixed(transformer_folder):
@@ -121,3 +124,50 @@ def test_padding_does_not_reach_the_bilstm():
     padded = torch.cat(lstm(vectors, torch.tensor([2, 5])), dim=2)
     alone = torch.cat(lstm(vectors[:1, :2], torch.tensor([2])), dim=2)
     torch.testing.assert_close(padded[:1, :2], alone)
+
+
+def _gradients(encoder, direction):
+    encoder.zero_grad()
+    vectors = encoder.train()(SENTENCES)
+    (vectors * direction).sum().backward()
+    trained = [weight.grad.flatten() for weight in encoder.parameters() if weight.requires_grad]
+    return vectors.detach(), torch.cat(trained)
+
+
+def test_int8_parses_and_trains_nearly_as_float32_does(transformer_folder):
+    exact, rounded = (encoder_of(transformer_folder, precision=p) for p in ("float32", "int8"))
+    for name, weight in exact.named_parameters():
+        weight.data += torch.randn_like(weight) * 0.1 * ("attention" in name)
+    rounded.load_state_dict(exact.state_dict())
+    assert not torch.equal(rounded(SENTENCES), exact(SENTENCES))
+    torch.testing.assert_close(rounded(SENTENCES), exact(SENTENCES), atol=0.15, rtol=0)
+    direction = torch.randn(10, 64)
+    gradients = [_gradients(encoder, direction)[1] for encoder in (exact, rounded)]
+    assert (gradients[0] - gradients[1]).norm() < 0.1 * gradients[0].norm()
+
+
+def test_an_int8_row_does_not_depend_on_the_others():
+    weight, rows = torch.randn(40, 70), torch.randn(5, 70)
+    rows[1] *= 1000
+    rows[2] = 0
+    matrix = Int8Matrix(weight)
+    assert torch.equal(matrix(rows)[:1], matrix(rows[:1]))
+    errors = (matrix(rows) - rows @ weight.T).norm(dim=1)
+    assert (errors <= 0.03 * (rows @ weight.T).norm(dim=1)).all()
+
+
+@pytest.mark.parametrize(("room", "runs"), [(2**20, 1), (10, 2)])
+def test_frozen_layers_run_once_while_the_cache_has_room(transformer_folder, room, runs):
+    plain = encoder_of(transformer_folder, frozen_layers=1)
+    cached = WordEncoder(Pretrained.load(transformer_folder, 0.0), 4, 1, "float32", 1, 1)
+    cached.load_state_dict(plain.state_dict())
+    direction = torch.randn(10, 64)
+    _gradients(cached, direction)
+    cached._cache = FrozenCache(1)
+    cached._cache.room = room
+    calls = []
+    cached.transformer.encoder.layer[0].register_forward_hook(lambda *_: calls.append(1))
+    for _ in range(2):
+        found, wanted = _gradients(cached, direction), _gradients(plain, direction)
+        torch.testing.assert_close(found, wanted, atol=0.01, rtol=0.01)
+    assert len(calls) == runs

@@ -20,7 +20,7 @@ from spacy_disco.reordering import (
     restore,
 )
 from spacy_disco.reordering.scores import best_edges, edge_classes
-from spacy_disco.reordering.search import best_order
+from spacy_disco.reordering.search import best_orders
 
 from ..examples import T, orders, trees
 
@@ -98,8 +98,13 @@ def order_score(scores, order):
 @given(st.integers(1, 6), st.integers(0, 2**31))
 def test_a_wide_search_equals_brute_force(length, seed):
     scores = numpy.random.default_rng(seed).normal(size=(2, length, length + 1, 2)).astype("f")
-    best = max(order_score(scores, [0, *rest]) for rest in permutations(range(1, length)))
-    assert order_score(scores, best_order(scores, beam_size=200)) == pytest.approx(best, abs=1e-4)
+    totals = [order_score(scores, [0, *rest]) for rest in permutations(range(1, length))]
+    wanted = sorted(max(totals) - total for total in totals if total >= max(totals) - 3)[:5]
+    found = best_orders(scores, 5, 3.0, beam_size=200)
+    assert len({tuple(order) for order, _ in found}) == len(found)
+    assert [shortfall for _, shortfall in found] == pytest.approx(wanted, abs=1e-3)
+    for order, shortfall in found:
+        assert order_score(scores, order) == pytest.approx(max(totals) - shortfall, abs=1e-3)
 
 
 @given(orders(30))
@@ -107,9 +112,10 @@ def test_sure_scores_give_their_order_and_edges(order):
     flat = numpy.full((2, len(order), 2 * len(order) + 2), -9.0, dtype="f")
     numpy.put_along_axis(flat, edge_classes(order)[..., None], 0.0, axis=2)
     scores = flat.reshape(2, len(order), -1, 2)
-    assert best_order(scores) == order
+    assert best_orders(scores, 3, 1.0) == [(order, 0.0)]
     assert set(best_edges(scores)) == set(action_graph(order))
 
 
 def test_scores_that_are_not_numbers_move_nothing():
-    assert best_order(numpy.full((2, 4, 5, 2), numpy.nan, dtype="f")) == [0, 1, 2, 3]
+    scores = numpy.full((2, 4, 5, 2), numpy.nan, dtype="f")
+    assert best_orders(scores, 1, 0.0) == [([0, 1, 2, 3], 0.0)]

@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, DocBin, Token
+from spacy.vocab import Vocab
+from srsly.msgpack import Unpacker
 
 from ..errors import AnnotationError
 from ..trees.record import VERSION, check_version
@@ -31,6 +33,25 @@ def is_word(token: Token) -> bool:
 
 def word_tokens(tokens: Iterable[Token]) -> list[Token]:
     return [token for token in tokens if is_word(token)]
+
+
+def unpack_docs(docs: DocBin, vocab: Vocab) -> Iterator[Doc]:
+    """Like `docs.get_docs`, but it takes the user data out of `docs`, to unpack it faster.
+
+    spaCy makes an unpacker for each Doc, and each of those scans all installed entry points.
+    """
+    largest = max((len(data) for data in docs.user_data if data), default=1)
+    unpacker = Unpacker(raw=False, use_list=False, max_buffer_size=largest)
+    packed, docs.user_data = iter(docs.user_data), []
+    size = 0
+    for doc in docs.get_docs(vocab):
+        if data := next(packed, None):
+            unpacker.feed(data)
+            doc.user_data.update(unpacker.unpack())
+            size += len(data)
+            if unpacker.tell() != size:
+                raise AnnotationError("something follows a Doc's user data")
+        yield doc
 
 
 class Store:

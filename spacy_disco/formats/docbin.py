@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..documents import tree_to_doc
-from ..documents.storage import TREES, word_tokens
+from ..documents.storage import TREES, unpack_docs, word_tokens
 from ..documents.trees import stored_tree
 from ..errors import DiscoError, DiscoWarning, FormatError, TreeError
 from ..trees import Tree
@@ -26,8 +26,7 @@ def read_docs(data: bytes, name: str, vocab: Vocab) -> Iterator[Doc]:
     try:
         _check_size(data, name)
         docs = DocBin(store_user_data=True).from_bytes(data)
-        docs.store_user_data = True
-        yield from docs.get_docs(vocab)
+        yield from unpack_docs(docs, vocab)
     except FormatError:
         raise
     except Exception as error:  # spaCy passes on whatever zlib, msgpack and numpy raise.

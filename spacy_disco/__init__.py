@@ -10,7 +10,7 @@ from .errors import (
     PatternError,
     TreeError,
 )
-from .evaluation import Scores, evaluate
+from .evaluation import Scores, evaluate, paired_bootstrap
 from .formats import read, write
 from .search import Match, Pattern
 from .trees import Node, Tree
@@ -30,6 +30,7 @@ __all__ = [
     "Tree",
     "TreeError",
     "evaluate",
+    "paired_bootstrap",
     "read",
     "write",
 ]

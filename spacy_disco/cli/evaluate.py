@@ -1,7 +1,6 @@
 """`spacy-disco evaluate`"""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -11,7 +10,9 @@ from spacy.training import Example
 from .. import evaluation
 from ..documents import tree_to_doc
 from ..errors import DiscoError
-from ..evaluation import Scores
+from ..evaluation import Breakdown, Scores, compare_scores
+from ..evaluation.bootstrap import SAMPLES
+from ..evaluation.breakdown import WORST
 from ..formats import read
 from ..formats.output import write_whole
 from ..pipeline.corpus import gold_tokens_example
@@ -19,6 +20,7 @@ from ..pipeline.raw_text import raw_text_example
 from ..pipeline.scoring import score_examples
 from ..trees import Tree
 from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline
+from .report import json_report, text_report
 from .terminal import track
 
 _BATCH_SIZE = 512
@@ -37,6 +39,20 @@ def evaluate(
     max_length: Annotated[
         int | None, typer.Option(min=1, help="Leave out sentences with more tokens.")
     ] = None,
+    breakdown: Annotated[
+        bool,
+        typer.Option("--breakdown", help="Also score by label, length and gaps, and show errors."),
+    ] = False,
+    worst: Annotated[
+        int | None,
+        typer.Option(min=0, help=f"A breakdown with this many worst sentences, not {WORST}."),
+    ] = None,
+    compare: Annotated[
+        str | None, typer.Option(help="Other predicted trees, to compare with by paired bootstrap.")
+    ] = None,
+    compare_model: Annotated[str | None, typer.Option(help="A model to compare with.")] = None,
+    samples: Annotated[int, typer.Option(min=1, help="The bootstrap's samples.")] = SAMPLES,
+    seed: Annotated[int, typer.Option(min=0, help="The bootstrap's seed.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Write the scores as JSON.")] = False,
     output: Annotated[str, typer.Option("--output", "-o", help="The file to write.")] = "-",
     encoder: Encoder = None,
@@ -45,30 +61,63 @@ def evaluate(
     """Score predicted trees, or a model, against gold trees."""
     if raw_text + gold_order > (model is not None):
         raise DiscoError("--raw-text and --gold-order need --model, and exclude each other")
-    if model is None and predicted is not None:
-        if gold == predicted == "-":
-            raise DiscoError("only one of the two can be standard input")
+    if (predicted is None) == (model is None):
+        raise DiscoError("give either a file of predicted trees or --model")
+    if compare is not None and compare_model is not None:
+        raise DiscoError("give either --compare or --compare-model")
+    if [gold, predicted, compare].count("-") > 1:
+        raise DiscoError("only one of the files can be standard input")
+    is_compared = compare is not None or compare_model is not None
+    trees = read(gold) if model is None and not is_compared else list(read(gold))
+
+    kept = WORST if worst is None else worst
+
+    def of_file(path: str, analyse: bool) -> Scores:
         try:
-            trees = track(read(gold), "Scoring")
-            scores = evaluation.evaluate(trees, read(predicted), max_length=max_length)
+            return evaluation.evaluate(
+                track(trees, "Scoring"),
+                read(path),
+                max_length=max_length,
+                breakdown=analyse,
+                worst=kept,
+            )
         except DiscoError as error:
             if type(error) is not DiscoError:
                 raise
-            raise DiscoError(f"{gold} against {predicted}: {error}") from error
-    elif model is not None and predicted is None:
-        wanted = [tree for tree in read(gold) if max_length is None or len(tree) <= max_length]
-        scores = score_model(load_pipeline(model, encoder, gpu_id), wanted, raw_text, gold_order)
-    else:
-        raise DiscoError("give either a file of predicted trees or --model")
+            raise DiscoError(f"{gold} against {path}: {error}") from error
+
+    def of_model(name: str, encoder: str | None, analyse: bool) -> Scores:
+        wanted = [
+            tree.replace(id=str(number)) if analyse and not tree.id else tree
+            for number, tree in enumerate(trees, 1)
+            if max_length is None or len(tree) <= max_length
+        ]
+        examples = _parsed(load_pipeline(name, encoder, gpu_id), wanted, raw_text, gold_order)
+        return score_examples(examples, Breakdown(kept) if analyse else None)
+
+    other = None if compare is None else of_file(compare, False)  # It fails sooner than a model.
+    analyse = breakdown or worst is not None
+    scores = (
+        of_file(str(predicted), analyse) if model is None else of_model(model, encoder, analyse)
+    )
     if not scores.sentences:
         raise DiscoError(f"{gold}: it has no sentence to score")
-    report = json.dumps(scores.to_dict(), indent=2) if as_json else _table(scores, raw_text)
-    write_whole([f"{report}\n".encode()], output)
+    if compare_model is not None:
+        other = of_model(compare_model, encoder if model is None else None, False)
+    bootstrap = None if other is None else compare_scores(scores, other, samples=samples, seed=seed)
+    report = json_report(scores, bootstrap) if as_json else text_report(scores, bootstrap, raw_text)
+    write_whole([f"{report}\n".encode(errors="backslashreplace")], output)
 
 
 def score_model(
     nlp: Language, trees: list[Tree], raw_text: bool = False, gold_order: bool = False
 ) -> Scores:
+    return score_examples(_parsed(nlp, trees, raw_text, gold_order))
+
+
+def _parsed(
+    nlp: Language, trees: list[Tree], raw_text: bool, gold_order: bool
+) -> Iterator[Example]:
     def example(tree: Tree) -> Example:
         if raw_text:
             return raw_text_example(nlp, tree)
@@ -81,31 +130,4 @@ def score_model(
     parsed = nlp.pipe(
         pairs, as_tuples=True, batch_size=_BATCH_SIZE, disable=reorderers if gold_order else []
     )
-    return score_examples(track((example for _, example in parsed), "Parsing", len(trees)))
-
-
-def _table(scores: Scores, raw_text: bool) -> str:
-    def row(name: str, values: Iterable[float | None]) -> str:
-        cells = ("n/a" if value is None else f"{value:.2f}" for value in values)
-        return f"{name:<16}" + "".join(f"{cell:>11}" for cell in cells)
-
-    edges, relocated = scores.orders.edges, scores.orders.relocated
-    lines = [
-        f"{'':<16}{'Recall':>11}{'Precision':>11}{'F1':>11}",
-        row("All phrases", (scores.recall, scores.precision, scores.f1)),
-        row("Discontinuous", (scores.disco_recall, scores.disco_precision, scores.disco_f1)),
-        row("Action edges", (edges.recall, edges.precision, edges.f1)),
-        row("Relocated words", (relocated.recall, relocated.precision, relocated.f1)),
-        "",
-        row("Exact match", [scores.exact_match]),
-        row("Tag accuracy", [scores.tag_accuracy]),
-        row("Exact order", [scores["exact_order"]]),
-        row("LCS", [scores["lcs"]]),
-        row("LSD", [scores["lsd"]]),
-        row("% relocated", [scores["relocated_predicted"]]),
-        row("  in the gold", [scores["relocated_gold"]]),
-        f"{'Sentences':<16}{scores.sentences:>11}",
-    ]
-    if raw_text:
-        lines.append(f"{'Unaligned words':<16}{scores.unaligned_words:>11}")
-    return "\n".join(lines)
+    return track((example for _, example in parsed), "Parsing", len(trees))

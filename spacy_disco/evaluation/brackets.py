@@ -3,31 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..trees import Tree
 from ..trees.words import PUNCTUATION_TAGS, PUNCTUATION_WORDS
 from .alignment import align_words, scoring_spelling
-from .counts import Counts
+from .breakdown import Breakdown
+from .comparison import Comparison, Side, count_gaps
 from .scores import Scores
 
 _IGNORED_LABELS = PUNCTUATION_TAGS | {"NOPARSE", "TOP", "ROOT", "VROOT", "-NONE-"}
 _SUFFIX = re.compile(r"[-=].*", re.DOTALL)
 
-Brackets = Counter[tuple[str, int]]
-"""How often each label stands over each set of words. A set is the bits of an int."""
-
 
 class BracketScorer:
     """Sums the scores of pairs of trees in `scores`."""
 
-    def __init__(self) -> None:
-        self.scores = Scores()
+    def __init__(self, breakdown: Breakdown | None = None) -> None:
+        self.scores = Scores(breakdown=breakdown)
 
-    def add(self, gold: Tree, predicted: Tree) -> None:
+    def add(self, gold: Tree, predicted: Tree, number: int | None = None) -> None:
         """Count two trees over the same text. They may cut it into words differently.
 
         Words are then compared by their characters: a bracket is right when it covers the same
-        ones as a gold bracket.
+        ones as a gold bracket. `number` is the sentence's, if some before it were left out.
         """
         gold_units, predicted_units = align_words(gold.words, predicted.words)
         bits: dict[int, int] = {}
@@ -42,45 +41,67 @@ class BracketScorer:
             if units in predicted_tags:
                 self.scores.correct_tags += _plain(predicted_tags[units]) == _plain(tag)
 
-        wanted = _brackets(gold, gold_units, bits)
-        found = _brackets(predicted, predicted_units, bits)
+        wanted = _side(gold, gold_units, bits)
+        found = _side(predicted, predicted_units, bits)
+        comparison = Comparison(wanted, found, wanted.brackets & found.brackets)
+        self._count(comparison)
+        if any(score is not None for score in predicted.scores):
+            self._calibrate(comparison)
+        if self.scores.breakdown is not None:
+            self.scores.breakdown.add(comparison, number or self.scores.sentences)
+
+    def _count(self, comparison: Comparison) -> None:
+        sides = comparison.gold.brackets, comparison.predicted.brackets, comparison.correct
+        every = [brackets.total() for brackets in sides]
+        disco = [
+            sum([count for bracket, count in brackets.items() if count_gaps(bracket)])
+            for brackets in sides
+        ]
         self.scores.sentences += 1
-        self.scores.exact_sentences += wanted == found
-        _count(self.scores.brackets, wanted, found)
-        _count(self.scores.disco_brackets, _with_gaps(wanted), _with_gaps(found))
+        self.scores.exact_sentences += every[0] == every[1] == every[2]
+        self.scores.sentence_counts.extend(every + disco)
+        for counts, (gold, predicted, correct) in (
+            (self.scores.brackets, every),
+            (self.scores.disco_brackets, disco),
+        ):
+            counts.gold += gold
+            counts.predicted += predicted
+            counts.correct += correct
+
+    def _calibrate(self, comparison: Comparison) -> None:
+        """Of a bracket that is predicted too often, those with the highest scores are right."""
+        gold, (tree, nodes, brackets), correct = comparison
+        scored = [
+            (score, bracket)
+            for node, bracket in nodes.items()
+            if (score := tree.scores[node]) is not None
+        ]
+        unused = dict(correct)
+        for score, bracket in sorted(scored, reverse=True):
+            left = unused[bracket] = unused.get(bracket, 0) - 1
+            self.scores.calibration.add(score, left >= 0)
+            if count_gaps(bracket):
+                self.scores.disco_calibration.add(score, left >= 0)
+        if tree.score is not None:
+            self.scores.tree_calibration.add(tree.score, gold.brackets == brackets)
 
 
+@lru_cache(maxsize=4096)
 def _plain(label: str) -> str:
     if not label.startswith(("-", "=")):
         label = _SUFFIX.sub("", label)
     return "ADVP" if label == "PRT" else label
 
 
-def _brackets(tree: Tree, units: Sequence[range], bits: dict[int, int]) -> Brackets:
+def _side(tree: Tree, units: Sequence[range], bits: dict[int, int]) -> Side:
     covered = [0] * len(tree.labels)
     for word, word_units in enumerate(units):
-        covered[tree.parents[word]] |= sum(bits.get(unit, 0) for unit in word_units)
-    brackets: Brackets = Counter()
+        for unit in word_units:
+            covered[tree.parents[word]] |= bits.get(unit, 0)
+    nodes = {}
     for node in reversed(tree.phrase_numbers):
         covered[tree.parents[node]] |= covered[node]
         label = _plain(tree.labels[node])
         if covered[node] and label not in _IGNORED_LABELS:
-            brackets[label, covered[node]] += 1
-    return brackets
-
-
-def _with_gaps(brackets: Brackets) -> Brackets:
-    # Adding a set's lowest bit clears its lowest run of bits. What is left lies past a gap.
-    return Counter(
-        {
-            (label, words): count
-            for (label, words), count in brackets.items()
-            if (words + (words & -words)) & words
-        }
-    )
-
-
-def _count(counts: Counts, gold: Brackets, predicted: Brackets) -> None:
-    counts.gold += gold.total()
-    counts.predicted += predicted.total()
-    counts.correct += (gold & predicted).total()
+            nodes[node] = (label, covered[node])
+    return Side(tree, nodes, Counter(nodes.values()))

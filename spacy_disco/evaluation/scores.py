@@ -1,14 +1,20 @@
-"""The figures of an evaluation. All are in percent, and `None` where there is nothing to count."""
+"""The figures of an evaluation. They are `None` where there is nothing to count."""
 
+from array import array
 from dataclasses import dataclass, field
 
+from .breakdown import Breakdown
+from .calibration import Calibration
 from .counts import Counts, percent
 from .orders import OrderScores
 
 
 @dataclass
 class Scores:
-    """Sums over a corpus. `scores.f1` and `scores["f1"]` are the same."""
+    """Sums over a corpus. `scores.f1` and `scores["f1"]` are the same.
+
+    Rates are in percent, and calibration errors are fractions.
+    """
 
     sentences: int = 0
     exact_sentences: int = 0
@@ -21,6 +27,14 @@ class Scores:
     """When scoring from raw text: the gold words that the tokenizer cut otherwise."""
     orders: OrderScores = field(default_factory=OrderScores)
     """Of the sentences that both sides cut into the same words."""
+    calibration: Calibration = field(default_factory=Calibration, repr=False)
+    """Of the predicted brackets that have a score."""
+    disco_calibration: Calibration = field(default_factory=Calibration, repr=False)
+    tree_calibration: Calibration = field(default_factory=Calibration, repr=False)
+    """Of the trees' scores, against exact matches."""
+    breakdown: Breakdown | None = field(default=None, repr=False, compare=False)
+    sentence_counts: "array[int]" = field(default_factory=lambda: array("i"), repr=False)
+    """For each sentence: gold, predicted and correct brackets, and then those with a gap."""
 
     @property
     def f1(self) -> float | None:
@@ -54,6 +68,19 @@ class Scores:
     def tag_accuracy(self) -> float | None:
         return percent(self.correct_tags, self.words)
 
+    @property
+    def ece(self) -> float | None:
+        """The expected calibration error of the phrases' scores."""
+        return self.calibration.error
+
+    @property
+    def disco_ece(self) -> float | None:
+        return self.disco_calibration.error
+
+    @property
+    def tree_ece(self) -> float | None:
+        return self.tree_calibration.error
+
     def to_dict(self) -> dict[str, float | None]:
         return {name: getattr(self, name) for name in _REPORTED} | self.orders.to_dict()
 
@@ -73,4 +100,7 @@ _REPORTED = (
     "sentences",
     "words",
     "unaligned_words",
+    "ece",
+    "disco_ece",
+    "tree_ece",
 )

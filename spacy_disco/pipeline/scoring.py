@@ -9,15 +9,15 @@ from ..documents.orders import ordered_sentences
 from ..documents.storage import TREES, Stored
 from ..documents.trees import get_doc_trees, stored_tree
 from ..errors import DiscoError
-from ..evaluation import BracketScorer, Scores
+from ..evaluation import BracketScorer, Breakdown, Scores
 from ..evaluation.orders import OrderScores, gold_order
 from ..trees import Tree, join_trees
 from .corpus import NO_TREES
 
 
-def score_examples(examples: Iterable[Example]) -> Scores:
+def score_examples(examples: Iterable[Example], breakdown: Breakdown | None = None) -> Scores:
     """Score Docs whose tokens and sentences may differ from the gold ones."""
-    scorer = BracketScorer()
+    scorer = BracketScorer(breakdown)
     unparsed = True
     for example in examples:
         predicted = get_doc_trees(example.predicted)
@@ -102,8 +102,12 @@ def _same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[T
             lead -= _characters(tree.words)
         if lead == 0:
             if wanted and complete:
-                yield join_trees(wanted), join_trees(found)
+                yield _joined(wanted), _joined(found)
             wanted, found, complete = [], [], True
+
+
+def _joined(trees: list[Tree]) -> Tree:
+    return trees[0] if len(trees) == 1 else join_trees(trees)
 
 
 def _characters(words: Iterable[str]) -> int:

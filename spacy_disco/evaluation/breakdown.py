@@ -1,0 +1,132 @@
+"""Where the errors are: by label, by sentence length, by number of gaps, and by sentence."""
+
+import heapq
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..trees import Node, Tree
+from .comparison import Comparison, Side, count_gaps
+from .counts import Counts
+
+LENGTHS = ("1-10", "11-20", "21-30", "31-40", "41+")
+WORST = 10
+
+
+@dataclass(frozen=True)
+class SentenceErrors:
+    id: str
+    """The gold tree's id, or else its number among the sentences, from 1."""
+    gold: Tree
+    predicted: Tree
+    counts: Counts
+    missing: list[Node]
+    """The gold phrases that the prediction lacks."""
+    extra: list[Node]
+    """The predicted phrases that the gold tree lacks."""
+
+    def to_dict(self) -> dict[str, Any]:
+        def described(nodes: list[Node]) -> list[dict[str, Any]]:
+            return [
+                {"label": n.label, "text": " ".join(n.words), "blocks": n.blocks} for n in nodes
+            ]
+
+        return {
+            "id": self.id,
+            "text": " ".join(self.gold.words),
+            "f1": self.counts.f1,
+            "missing": described(self.missing),
+            "extra": described(self.extra),
+            "gold": str(self.gold),
+            "predicted": str(self.predicted),
+        }
+
+
+class Breakdown:
+    """Bracket counts for each kind, and the `worst` sentences by their number of errors."""
+
+    def __init__(self, worst: int = WORST) -> None:
+        self._labels: defaultdict[str, Counts] = defaultdict(Counts)
+        self._disco_labels: defaultdict[str, Counts] = defaultdict(Counts)
+        self._lengths: defaultdict[int, Counts] = defaultdict(Counts)
+        self._gaps: defaultdict[int, Counts] = defaultdict(Counts)
+        self._worst: list[tuple[int, int, Comparison]] = []
+        self._kept = worst
+
+    def add(self, comparison: Comparison, number: int) -> None:
+        """`number` is the sentence's, and no two have the same."""
+        gold, predicted, correct = comparison
+        length = min(max(len(gold.tree) - 1, 0) // 10, len(LENGTHS) - 1)
+        for bracket in gold.brackets.keys() | predicted.brackets.keys():
+            gaps = count_gaps(bracket)
+            kinds = [self._labels[bracket[0]], self._lengths[length], self._gaps[gaps]]
+            if gaps:
+                kinds.append(self._disco_labels[bracket[0]])
+            for counts in kinds:
+                counts.gold += gold.brackets[bracket]
+                counts.predicted += predicted.brackets[bracket]
+                counts.correct += correct[bracket]
+        errors = len(gold.nodes) + len(predicted.nodes) - 2 * correct.total()
+        if errors:
+            heapq.heappush(self._worst, (errors, -number, comparison))
+            if len(self._worst) > self._kept:
+                heapq.heappop(self._worst)
+
+    @property
+    def by_label(self) -> dict[str, Counts]:
+        """The most frequent gold label first."""
+        return _by_frequency(self._labels)
+
+    @property
+    def disco_by_label(self) -> dict[str, Counts]:
+        """The same for brackets with a gap."""
+        return _by_frequency(self._disco_labels)
+
+    @property
+    def by_length(self) -> dict[str, Counts]:
+        """By the gold sentence's words, counting punctuation."""
+        return {LENGTHS[length]: counts for length, counts in sorted(self._lengths.items())}
+
+    @property
+    def by_gaps(self) -> dict[int, Counts]:
+        return dict(sorted(self._gaps.items()))
+
+    @property
+    def worst(self) -> list[SentenceErrors]:
+        """Those with the most missing and extra brackets first, and of equals the earliest."""
+        return [
+            SentenceErrors(
+                gold.tree.id or str(-negated),
+                gold.tree,
+                predicted.tree,
+                Counts(len(gold.nodes), len(predicted.nodes), correct.total()),
+                _unmatched(gold, predicted),
+                _unmatched(predicted, gold),
+            )
+            for _, negated, (gold, predicted, correct) in sorted(self._worst, reverse=True)
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        tables = {
+            name: {str(kind): _figures(counts) for kind, counts in getattr(self, name).items()}
+            for name in ("by_label", "disco_by_label", "by_length", "by_gaps")
+        }
+        return {**tables, "worst": [sentence.to_dict() for sentence in self.worst]}
+
+
+def _by_frequency(labels: dict[str, Counts]) -> dict[str, Counts]:
+    return dict(sorted(labels.items(), key=lambda item: (-item[1].gold, item[0])))
+
+
+def _unmatched(side: Side, other: Side) -> list[Node]:
+    unused = other.brackets.copy()
+    nodes = []
+    for node, bracket in sorted(side.nodes.items()):
+        unused[bracket] -= 1
+        if unused[bracket] < 0:
+            nodes.append(Node(side.tree, node))
+    return nodes
+
+
+def _figures(counts: Counts) -> dict[str, float | None]:
+    return asdict(counts) | {name: getattr(counts, name) for name in ("recall", "precision", "f1")}

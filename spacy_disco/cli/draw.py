@@ -6,11 +6,10 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from .. import transforms
 from ..drawing.action_layout import lay_out_actions
 from ..drawing.catalog import FORMATS, picture_format
 from ..drawing.figure import Figure
@@ -19,15 +18,16 @@ from ..drawing.spelling import visible
 from ..drawing.tree_layout import lay_out_tree
 from ..errors import DiscoError, FormatError
 from ..formats.output import write_whole
+from ..transforms import move_punctuation
 from ..trees import Tree
 from .reading import Encoding, From, SkipErrors, Traces, Treebank, read_treebank
 from .terminal import track
 
 _NAMES = ", ".join(FORMATS)
 
-MovePunctuation = Annotated[
-    bool,
-    typer.Option("--move-punctuation", help="Move it from the root, so that it makes no gaps."),
+Punctuation = Annotated[
+    Literal["move"] | None,
+    typer.Option(help="First move it from the root into phrases, so that it makes no gaps."),
 ]
 
 
@@ -51,7 +51,7 @@ def draw(
     width: Annotated[
         int | None, typer.Option(min=1, help="Cut text to this width, not to the terminal's.")
     ] = None,
-    move_punctuation: MovePunctuation = False,
+    punctuation: Punctuation = None,
     from_: From = None,
     traces: Traces = True,
     encoding: Encoding = None,
@@ -68,8 +68,8 @@ def draw(
 
     def figures() -> Iterator[Figure]:
         for number, tree in _select(trees, ranges, set(ids or ()), input):
-            if move_punctuation:
-                tree = transforms.move_punctuation(tree)
+            if punctuation:
+                tree = move_punctuation(tree)
             if actions:
                 figure = lay_out_actions(*next(action_graphs(tree)), format.ruler)
             else:

@@ -27,7 +27,7 @@ def lay_out_actions(words: Sequence[str], edges: Sequence[Edge], ruler: Ruler) -
     sizes = [ruler.measure(text, "", False) for text in texts]
     widths = [max(size, ruler.gap * len(word)) for size, word in zip(sizes, ports, strict=True)]
 
-    def place(margins: Sequence[int]) -> Figure:
+    def arrange(margins: Sequence[int]) -> Figure:
         starts = column_starts([sum(pair) for pair in zip(widths, margins, strict=True)], ruler.gap)
         centres = [start + width // 2 for start, width in zip(starts, widths, strict=False)]
         xs = [
@@ -48,13 +48,13 @@ def lay_out_actions(words: Sequence[str], edges: Sequence[Edge], ruler: Ruler) -
 
     # Nothing crosses an arc before the next word, so a margin there always makes room for a label.
     margins = [0] * len(texts)
-    for arc in place(margins).branches:
+    for arc in arrange(margins).branches:
         stretches = _free_stretches(arc)
         needed = arc.label.width + ruler.gap
         if all(right - left < needed for left, right in stretches):
             word = arc.blocks[0][0]
             margins[word] = max(margins[word], needed - (stretches[0][1] - stretches[0][0]))
-    figure = place(margins)
+    figure = arrange(margins)
     for arc in figure.branches:
         left, right = max(_free_stretches(arc), key=lambda stretch: stretch[1] - stretch[0])
         arc.label = arc.label._replace(x=(left + right + 1) // 2)

@@ -42,7 +42,8 @@ def _graphs_of_span(span: Span, edges: Edges | None) -> Iterator[tuple[list[str]
         if edge[1] not in range(len(span.doc)):
             raise AnnotationError(f"the edge {tuple(edge[:3])} points at no token of the Doc")
         by_dependent[edge[1]].append(edge)
-    sentences = span.sents if len(span) and span.doc.has_annotation("SENT_START") else [span]
+    has_sentences = len(span) and span.doc.has_annotation("SENT_START")
+    sentences = span.sents if has_sentences else [span]  # type: ignore[attr-defined]
     for tokens in filter(None, map(word_tokens, sentences)):
         places = {token.i: index for index, token in enumerate(tokens)}
         found = [_edge(edge, places, len(tokens)) for i in places for edge in by_dependent[i]]

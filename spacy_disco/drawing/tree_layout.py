@@ -115,12 +115,18 @@ def _widen(widths: list[int], blocks: Blocks, room: int, gap: int) -> None:
 
 
 def _centre(children: Sequence[int], areas: Blocks, room: int, gap: int) -> int:
-    """The place nearest to the children's middle that keeps a label within one of the areas."""
+    """A place near the children's middle that keeps a label within one of the areas."""
     middle = (children[0] + children[-1]) // 2
     ranges = [
         (start + room // 2, end - (room + 1) // 2) for start, end in areas if end - start >= room
     ]
-    best = min((min(max(middle, low), high) for low, high in ranges), key=lambda x: abs(x - middle))
+
+    def fits(x: int) -> bool:
+        return any(low <= x <= high for low, high in ranges)
+
     # A straight line through a child is easier to follow than a small step.
-    near = [x for x in (children[1:-1] if best == middle else children) if abs(x - best) <= gap]
-    return next((x for x in near if any(low <= x <= high for low, high in ranges)), best)
+    if fits(middle):
+        places = [x for x in children[1:-1] if abs(x - middle) <= gap and fits(x)] or [middle]
+    else:
+        places = list(filter(fits, children)) or [end for ends in ranges for end in ends]
+    return min(places, key=lambda x: abs(x - middle))

@@ -1,0 +1,80 @@
+import io
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from spacy_disco import Tree, write
+from spacy_disco.cli import main
+from spacy_disco.drawing import draw, draw_actions
+
+from ..examples import T_TEXT, T, sample_trees
+
+TREES = [tree.replace(id=f"s{number}") for number, tree in enumerate(sample_trees()[:5], 1)]
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(TREES, "trees.jsonl", "json")
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as exit:
+            main(["draw", *arguments])
+        return (exit.value.code, *capsys.readouterr())
+
+    return run
+
+
+def test_draws_standard_input(run):
+    assert run("-", stdin=T_TEXT) == (0, f"Sentence 1\n{draw(T)}\n", "")
+    assert run("-", "-n", "1", "--actions", stdin=T_TEXT)[1] == f"{draw_actions(T)}\n"
+    assert run("-", "-n", "1", "--width", "20", stdin=T_TEXT)[1] == f"{draw(T, width=20)}\n"
+
+
+def test_picks_sentences_by_number_and_id(run):
+    output = run("trees.jsonl", "--sentences", "1,4-9", "--id", "s2")[1]
+    pictures = [f"Sentence {n} (id s{n})\n{draw(TREES[n - 1])}" for n in (1, 2, 4, 5)]
+    assert output == "\n\n".join(pictures) + "\n"
+
+
+def test_stops_reading_after_the_last_wanted_sentence(run):
+    assert run("-", "-n", "1", stdin=f"{T_TEXT}\n(ROOT (broken")[:2] == (0, f"{draw(T)}\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [("a.svg", "svg"), ("a.html", "html"), ("a.tikz", "tikz"), ("a.tex", "latex")],
+)
+def test_the_suffix_tells_the_format(run, name, format):
+    assert run("trees.jsonl", "--id", "s3", "-o", name) == (0, "", "")
+    assert Path(name).read_text("utf-8") == f"{draw(TREES[2], format)}\n"
+
+
+def test_many_trees_make_one_svg(run):
+    svg = ElementTree.fromstring(run("trees.jsonl", "--to", "svg")[1])
+    assert len(svg.findall(".//*[@data-word]")) == sum(map(len, TREES))
+
+
+def test_moving_punctuation_closes_its_gaps(run):
+    text = Tree.from_string("(ROOT (NP (N 0=a) (N 2=b)) ($, 1=,))").to_string()
+    assert "═" in run("-", stdin=text)[1]
+    assert "═" not in run("-", "--punctuation", "move", stdin=text)[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-n", "2,7"], "trees.jsonl: it has 5 sentence(s), so no sentence 7"),
+        (["--id", "s9"], "no sentence has the id 's9'"),
+        (["-n", "0"], "numbers from 1"),
+        (["-n", "3-2"], "numbers from 1"),
+        (["--to", "png"], "use one of text, svg"),
+        (["-o", "a.png"], "the suffix doesn't tell"),
+    ],
+)
+def test_bad_input_writes_nothing(run, arguments, message):
+    status, output, messages = run("trees.jsonl", *arguments)
+    assert (status, output) == (1, "")
+    assert message in messages

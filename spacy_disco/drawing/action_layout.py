@@ -21,8 +21,8 @@ def lay_out_actions(words: Sequence[str], edges: Sequence[Edge], ruler: Ruler) -
         texts.append(END)
     ports = _ports(edges, len(texts))
     extents = [[0, 0] for _ in edges]
-    for place, (arc, is_right_end) in enumerate(port for word in ports for port in word):
-        extents[arc][is_right_end] = place
+    for place, (number, is_right_end) in enumerate(port for word in ports for port in word):
+        extents[number][is_right_end] = place
     lines = stack([(left, right) for left, right in extents])
     sizes = [ruler.measure(text, "", False) for text in texts]
     widths = [max(size, ruler.gap * len(word)) for size, word in zip(sizes, ports, strict=True)]

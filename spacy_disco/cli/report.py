@@ -19,7 +19,7 @@ def json_report(scores: Scores, bootstrap: Bootstrap | None) -> str:
 
 
 def text_report(scores: Scores, bootstrap: Bootstrap | None, raw_text: bool) -> str:
-    sections = [_totals(scores, raw_text)]
+    sections: list[Iterable[str]] = [_totals(scores, raw_text)]
     if scores.calibration.error is not None or scores.tree_calibration.error is not None:
         sections.append(_calibration(scores))
     if bootstrap is not None:

@@ -13,6 +13,8 @@ from .relations import Relation
 
 Names = dict[str, int]
 
+_MAX_REMEMBERED = 256
+
 
 @dataclass(frozen=True)
 class Texts:
@@ -35,11 +37,22 @@ class Search:
         self.index = index
         self._all_names = all_names
         self._possible: dict[Condition, Nodes] = {}
+        self._targets: dict[tuple[Related, int], list[int]] = {}
 
     def possible(self, condition: "Condition") -> Nodes:
         if condition not in self._possible:
             self._possible[condition] = condition.possible(self)
         return self._possible[condition]
+
+    def targets(self, condition: "Related", node: int) -> list[int]:
+        """The possible targets of the relation from one node."""
+        if (condition, node) not in self._targets:
+            if len(self._targets) == _MAX_REMEMBERED:
+                self._targets.clear()
+            reached = condition.relation.forward(self.index, {node})
+            possible = reached & self.possible(condition.target)
+            self._targets[condition, node] = self.index.in_order(possible)
+        return self._targets[condition, node]
 
     def bind(self, condition: "Condition", node: int, names: Names) -> Iterator[Names]:
         """The names so far with the condition's own, for each way in which the node meets it."""
@@ -116,13 +129,18 @@ class Related(Condition):
         self.relation, self.target = relation, target
 
     def possible(self, search: Search) -> Nodes:
+        if isinstance(self.target, Reference):
+            return search.index.nodes
         targets = search.possible(self.target)
         return self.relation.backward(search.index, targets) if targets else targets
 
     def bind(self, search: Search, node: int, names: Names) -> Iterator[Names]:
-        targets = self.relation.forward(search.index, {node}) & search.possible(self.target)
-        for target in search.index.in_order(targets):
-            yield from search.bind(self.target, target, names)
+        targets = search.targets(self, node)
+        if not isinstance(self.target, Reference):
+            for target in targets:
+                yield from search.bind(self.target, target, names)
+        elif names[self.target.name] in targets:
+            yield names
 
 
 class Not(Condition):

@@ -36,7 +36,7 @@ def parse_pattern(text: str) -> Condition:
         raise _syntax_error(text, error) from None
     if len(list(syntax.iter_subtrees())) > _MAX_PARTS:
         raise _error(text, len(text), "the pattern has too many parts")
-    referred_to = {part.children[0][1:] for part in syntax.find_data("reference")}
+    referred_to = {str(part.children[0])[1:] for part in syntax.find_data("reference")}
     return _Reader(text, referred_to).read(syntax)
 
 

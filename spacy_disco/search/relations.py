@@ -33,28 +33,35 @@ def find_relation(symbol: str) -> Relation | None:
     return _RELATIONS.get(symbol.replace("%", "$").replace("'", "-"))
 
 
-def _dominance(branch: Branch, repeat: bool = False) -> Relation:
+def _dominance(branch: Branch | None = None, repeat: bool = False) -> Relation:
     def down(index: Index, nodes: Nodes) -> Nodes:
-        return {child for node in nodes for child in index.children[node] if branch(index, child)}
-
-    def up(index: Index, nodes: Nodes) -> Nodes:
-        return {index.parents[node] for node in nodes if node != index.root and branch(index, node)}
-
-    return Relation(_repeated(down), _repeated(up)) if repeat else Relation(down, up)
-
-
-def _repeated(step: Step) -> Step:
-    def steps(index: Index, nodes: Nodes) -> Nodes:
         reached: Nodes = set()
-        while nodes := step(index, nodes) - reached:
-            reached |= nodes
+        children = index.children
+        pending = list(nodes)
+        while pending:
+            for child in children[pending.pop()]:
+                if child not in reached and (branch is None or branch(index, child)):
+                    reached.add(child)
+                    if repeat:
+                        pending.append(child)
         return reached
 
-    return steps
+    def up(index: Index, nodes: Nodes) -> Nodes:
+        reached: Nodes = set()
+        parents, root = index.parents, index.root
+        for node in nodes:
+            while (
+                node != root
+                and parents[node] not in reached
+                and (branch is None or branch(index, node))
+            ):
+                node = parents[node]
+                reached.add(node)
+                if not repeat:
+                    break
+        return reached
 
-
-def _any(index: Index, node: int) -> bool:
-    return True
+    return Relation(down, up)
 
 
 def _only(index: Index, node: int) -> bool:
@@ -146,11 +153,11 @@ def _same(index: Index, nodes: Nodes) -> Nodes:
 
 
 _PAIRS = {
-    ("<", ">"): _dominance(_any),
+    ("<", ">"): _dominance(),
     ("<,", ">,"): _dominance(_nth(1)),
     ("<-", ">-"): _dominance(_nth(-1)),
     ("<:", ">:"): _dominance(_only),
-    ("<<", ">>"): _dominance(_any, repeat=True),
+    ("<<", ">>"): _dominance(repeat=True),
     ("<<,", ">>,"): _dominance(_starts, repeat=True),
     ("<<-", ">>-"): _dominance(_ends, repeat=True),
     ("<<:", ">>:"): _dominance(_only, repeat=True),

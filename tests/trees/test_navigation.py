@@ -28,6 +28,15 @@ def test_relatives():
     assert T.root.ancestors == T.root.siblings == T.leaves[0].descendants == ()
 
 
+def test_a_node_as_a_tree_of_its_own():
+    edges = [(3, 8, "SB"), (1, 8, "SB"), (0, 6, "SB")]
+    scored = T.replace(scores=[*[None] * 5, 0.1, 0.2, 0.3, 0.4], secondary_edges=edges)
+    tree = scored.constituents("VP")[0].to_tree()
+    assert str(tree) == "(ROOT (VP (VP (PROAV 0=Darüber) (VVPP 1=nachgedacht)) (VAINF 2=werden)))"
+    assert (tree.scores[3:], tree.secondary_edges) == ((None, 0.3, 0.4), ((2, 5, "SB"),))
+    assert (str(T.leaves[1].to_tree()), T.root.to_tree()) == ("(ROOT (VMFIN 0=muss))", T)
+
+
 def test_the_words_in_gaps(doc):
     (phrase,) = Tree.from_string(
         "(ROOT (X (A 0=a) (A 3=d) (A 5=f)) (B 1=b) (B 2=c) (B 4=e))"

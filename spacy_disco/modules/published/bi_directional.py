@@ -73,6 +73,7 @@ class BiReorderer(GraphReorderer):
         directions: str,
         rearrangement: str | None,
         chains: bool,
+        threshold: float,
         label_weight: float,
         edge_width: int,
         label_width: int,
@@ -81,7 +82,7 @@ class BiReorderer(GraphReorderer):
         label_dropout: float,
         iterations: int,
     ) -> None:
-        super().__init__(directions, rearrangement, chains)
+        super().__init__(directions, rearrangement, chains, threshold)
         self.label_weight = label_weight
         self.iterations = iterations
         self.end = nn.Parameter(torch.randn(input_width) * 0.1)
@@ -124,4 +125,5 @@ class BiReorderer(GraphReorderer):
 
     def predict_edges(self, vectors: Tensor, lengths: Tensor) -> list[tuple[Tensor, Tensor]]:
         logits, possible, labels = self(vectors, lengths)
-        return [(logits.sigmoid() * (possible & (logits > 0)), labels.argmax(dim=3))]
+        present = logits.sigmoid()
+        return [(present * (possible & (present > self.threshold)), labels.argmax(dim=3))]

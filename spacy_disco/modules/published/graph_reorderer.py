@@ -50,12 +50,15 @@ def gold_labels(trees: Sequence[Tree], directions: str, device: torch.device) ->
 class GraphReorderer(Head):
     """Predicts edges, and carries them out with Algorithm 1.
 
-    `directions` are those that it learns, and `rearrangement` is the mode that uses them.
+    `directions` are those that it learns, and `rearrangement` is the mode that uses them. An
+    edge, or a word's having a head, needs a probability above `threshold`.
     """
 
     builds_trees = False
 
-    def __init__(self, directions: str, rearrangement: str | None, chains: bool) -> None:
+    def __init__(
+        self, directions: str, rearrangement: str | None, chains: bool, threshold: float
+    ) -> None:
         super().__init__()
         check_choice("directions", directions, DIRECTIONS)
         self.directions = directions
@@ -64,6 +67,7 @@ class GraphReorderer(Head):
             "rearrangement", self.rearrangement, MODES if "&" in directions else [directions]
         )
         self.chains = chains
+        self.threshold = threshold
 
     @abstractmethod
     def predict_edges(self, vectors: Tensor, lengths: Tensor) -> list[tuple[Tensor, Tensor]]:

@@ -11,6 +11,9 @@ from ...trees import Tree
 from ..charts import NO_PHRASE, all_spans, best_cells, best_phrases, gold_classes
 from .continuous_parser import ContinuousParser, Phrases
 
+_SCALE = 16.0
+"""Scores must outgrow the margin of 1, and unscaled they take many steps to do so."""
+
 
 def margin_loss(scores: Tensor, spans: Tensor, lengths: Sequence[int], gold: Tensor) -> Tensor:
     """By how much the best tree, with a point for each span that it gets wrong, beats the gold one.
@@ -36,9 +39,11 @@ class SpanParser(ContinuousParser):
         super().__init__(input_width, labels, width, **shared)
         self.fenceposts = nn.Linear(width, label_width, bias=False)
         self.bias = nn.Parameter(torch.zeros(label_width))
-        self.output = nn.Sequential(
-            nn.LayerNorm(label_width), nn.ReLU(), nn.Linear(label_width, len(self.chains))
-        )
+        classes = nn.Linear(label_width, len(self.chains))
+        with torch.no_grad():
+            classes.weight /= _SCALE
+            classes.bias.fill_(-1 / _SCALE)
+        self.output = nn.Sequential(nn.LayerNorm(label_width), nn.ReLU(), classes)
 
     def forward(self, states: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
         """-> (spans, classes), (spans, 3)"""
@@ -47,7 +52,7 @@ class SpanParser(ContinuousParser):
         spans = all_spans(torch.tensor(lengths, device=states.device), max(lengths))
         rows = spans[:, :1] * posts.shape[1] + spans[:, 1:]
         inside = projected.index_select(0, rows[:, 1] + 1) - projected.index_select(0, rows[:, 0])
-        return nn.functional.pad(self.output(inside + self.bias)[:, 1:], (1, 0)), spans
+        return nn.functional.pad(self.output(inside + self.bias)[:, 1:] * _SCALE, (1, 0)), spans
 
     def phrase_loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
         lengths = list(map(len, trees))

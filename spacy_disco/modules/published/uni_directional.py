@@ -10,7 +10,14 @@ from ...analysis import Labels
 from ...trees import Tree
 from ..head import IMPOSSIBLE, PADDING, lengths_of
 from ..layers import append_vector, length_mask
-from .graph_reorderer import LABELS, Biaffine, GraphReorderer, gold_labels, possible_edges
+from .graph_reorderer import (
+    LABELS,
+    Biaffine,
+    GraphReorderer,
+    feedforward,
+    gold_labels,
+    possible_edges,
+)
 
 
 class _OneDirection(nn.Module):
@@ -26,7 +33,7 @@ class _OneDirection(nn.Module):
         super().__init__()
         self.end = nn.Parameter(torch.randn(input_width) * 0.1)
         self.has_head = nn.Sequential(
-            nn.Dropout(head_dropout), nn.Linear(input_width, 2), nn.LeakyReLU(0.1)
+            feedforward(input_width, edge_width, head_dropout), nn.Linear(edge_width, 2)
         )
         self.edges = Biaffine(input_width, edge_width, 1, edge_dropout)
         self.labels = Biaffine(input_width, label_width, len(LABELS), label_dropout)
@@ -50,10 +57,11 @@ class UniReorderer(GraphReorderer):
         directions: str,
         rearrangement: str | None,
         chains: bool,
+        threshold: float,
         label_weight: float,
         **sizes: Any,
     ) -> None:
-        super().__init__(directions, rearrangement, chains)
+        super().__init__(directions, rearrangement, chains, threshold)
         names = directions.split("&")
         self.parsers = nn.ModuleDict(
             {name: _OneDirection(input_width // len(names), **sizes) for name in names}
@@ -82,7 +90,7 @@ class UniReorderer(GraphReorderer):
         for _, (has_head, edges, labels) in self._scores(vectors, lengths, self.rearrangement):
             presence = has_head.softmax(dim=2)[..., 1] * length_mask(lengths, edges.shape[1])
             best, heads = edges.softmax(dim=1).max(dim=1, keepdim=True)
-            chosen = best * (presence * (presence > 0.5))[:, None]
+            chosen = best * (presence * (presence > self.threshold))[:, None]
             graphs.append((torch.zeros_like(edges).scatter(1, heads, chosen), labels.argmax(dim=3)))
         return graphs
 

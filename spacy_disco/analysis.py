@@ -12,6 +12,8 @@ class Sentence:
     words: Sequence[str]
     order: Sequence[int] | None = None
     """An order that the parser must follow."""
+    alternatives: int = 0
+    """How many trees are wanted besides the best."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Analysis:
     order: Sequence[int]
     edges: Sequence[Edge]
     tree: Tree | None = None
+    alternatives: Sequence[Tree] = ()
+    """The next best trees, the likeliest first."""
 
 
 Labels = dict[str, list[list[str]]]

@@ -1,6 +1,6 @@
 """A tree as labelled spans over an order of its words, and the way back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ..trees import ROOT, Tree
 
@@ -21,12 +21,13 @@ def spans_to_tree(
     words: Sequence[str],
     tags: Sequence[str],
     order: Sequence[int],
-    spans: Iterable[tuple[int, int, Chain]],
+    spans: Sequence[tuple[int, int, Chain]],
+    scores: Sequence[float] | None = None,
 ) -> Tree:
     """Build the tree, with its words back in their places.
 
     `words` and `tags` are in sentence order. `spans` count positions in `order`, don't cross,
-    and come before the spans inside them.
+    and come before the spans inside them. `scores` has the tree's score, then each span's.
     """
     root = len(words)
     labels = [*tags, ROOT]
@@ -39,4 +40,7 @@ def spans_to_tree(
             parent = len(labels) - 1
         for word in order[start:end]:
             parents[word] = parent
-    return Tree(words, labels, parents)
+    if scores is None:
+        return Tree(words, labels, parents)
+    phrases = [score for score, span in zip(scores[1:], spans, strict=True) for _ in span[2]]
+    return Tree(words, labels, parents, scores=[*[None] * root, scores[0], *phrases])

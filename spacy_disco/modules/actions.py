@@ -1,12 +1,13 @@
 """The uni-directional action graphs of both directions."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from ..analysis import Analysis, Sentence
-from ..reordering import MODES, action_graph, rearrange
+from ..analysis import Sentence
+from ..reordering import MODES, Edge, rearrange
 from ..reordering.scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND, best_edges, edge_classes
 from ..reordering.search import best_orders
 from .head import IMPOSSIBLE, PADDING, check_choice, pad_integers
@@ -14,6 +15,15 @@ from .layers import append_vector
 
 SEARCH = "search"
 _MAX_DISTANCE = 24
+_MARGIN = 9.0
+"""How far an order's score may fall short of the best, if it is to be a candidate."""
+
+
+class ScoredOrder(NamedTuple):
+    order: Sequence[int]
+    score: float = 0.0
+    edges: Sequence[Edge] | None = None
+    """The edges that were carried out, where Algorithm 1 made the order."""
 
 
 class ActionScorer(nn.Module):
@@ -74,20 +84,22 @@ class ActionScorer(nn.Module):
         scores = self(states, lengths).flatten(3).flatten(0, 2)
         return nn.functional.nll_loss(scores, targets.flatten(), reduction="sum")
 
-    def decode(
-        self, states: Tensor, lengths: Tensor, sentences: Sequence[Sentence]
-    ) -> list[Analysis]:
-        """A sentence that comes with an order keeps it."""
-        analyses = []
+    def candidates(
+        self, states: Tensor, lengths: Tensor, sentences: Sequence[Sentence], count: int
+    ) -> list[list[ScoredOrder]]:
+        """Up to `count` orders for each sentence. A sentence that comes with an order keeps it."""
+        candidates = []
         for padded, sentence in zip(self(states, lengths).cpu().numpy(), sentences, strict=True):
             length = len(sentence.words)
             scores = padded[:, :length, : length + 1]
-            order = sentence.order
-            if order is None and self.rearrangement != SEARCH:
+            if sentence.order is not None:
+                found = [ScoredOrder(sentence.order)]
+            elif self.rearrangement == SEARCH:
+                orders = best_orders(scores, count, _MARGIN if count > 1 else 0.0)
+                found = [ScoredOrder(order, -shortfall) for order, shortfall in orders]
+            else:
                 edges = best_edges(scores)
                 order = rearrange(length, edges, self.rearrangement, self.chains)
-            else:
-                order = best_orders(scores, 1, 0.0)[0][0] if order is None else order
-                edges = action_graph(order)
-            analyses.append(Analysis(order, edges))
-        return analyses
+                found = [ScoredOrder(order, edges=edges)]
+            candidates.append(found)
+        return candidates

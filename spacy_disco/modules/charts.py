@@ -4,18 +4,21 @@ Scores have shape (spans, classes). `spans` has shape (spans, 3): sentence, firs
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy
 import torch
 from torch import Tensor
 
 from ..chart.cky import best_spans
+from ..chart.forest import Option
 from ..chart.spans import Chain, tree_to_spans
 from ..trees import Tree
 from .head import PADDING
 from .layers import length_mask
 
 NO_PHRASE = 0
+_OPTIONS_PER_WORD = 12
 
 
 def all_spans(lengths: Tensor, size: int) -> Tensor:
@@ -62,3 +65,26 @@ def best_phrases(
         [(start, end, chains[number]) for start, end, number, _ in cells]
         for cells in best_cells(scores, spans, lengths)
     ]
+
+
+def likely_options(
+    scores: Tensor, spans: Tensor, lengths: Sequence[int], floor: float
+) -> list[list[Option]]:
+    """Each sentence's likeliest phrases among those whose log-odds are above `floor`."""
+    if scores.shape[1] == 1:
+        return [[] for _ in lengths]
+    kept = (scores[:, 1:].amax(dim=1) - scores[:, NO_PHRASE] > floor).nonzero()[:, 0]
+    scores, spans = scores[kept], spans[kept]
+    odds = scores[:, 1:] - scores[:, NO_PHRASE, None]
+    rows, classes = (odds > floor).nonzero().unbind(dim=1)
+    places = torch.cat([spans[rows], classes[:, None] + 1], dim=1).cpu().numpy()
+    pairs = torch.stack([scores.softmax(dim=1)[rows, classes + 1], odds[rows, classes]], dim=1)
+    values = numpy.nan_to_num(pairs.cpu().numpy(), posinf=1e4)
+    ranking = numpy.lexsort((-values[:, 1], places[:, 0]))
+    starts = numpy.searchsorted(places[:, 0], range(len(lengths) + 1)).tolist()
+    options = []
+    for (start, end), length in zip(pairwise(starts), lengths, strict=True):
+        best = ranking[start:end][: _OPTIONS_PER_WORD * length]
+        columns = (*places[best, 1:].T.tolist(), *values[best].T.tolist())
+        options.append(list(map(Option, *columns)))
+    return options

@@ -24,6 +24,8 @@ class Head(nn.Module, ABC):
     builds_trees: ClassVar[bool]
     reads_reordered: ClassVar[bool] = False
     """Whether the encoder is to read the words in their pseudo-continuous order."""
+    scores_trees: ClassVar[bool] = False
+    """Whether its trees have scores, and it can find alternatives to them."""
 
     @classmethod
     def collect_labels(cls, trees: Iterable[Tree]) -> Labels:

@@ -1,19 +1,27 @@
 """The default system: tags, action graphs and spans, all from one pass of the encoder."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from ..analysis import Analysis, Labels, Sentence
+from ..chart.forest import Candidate, Parse, best_parses
 from ..chart.spans import spans_to_tree
+from ..errors import ModelError
+from ..reordering import action_graph
 from ..trees import Tree
-from .actions import ActionScorer
+from .actions import ActionScorer, ScoredOrder
 from .head import Head, chains_of, lengths_of
 from .layers import Context
 from .spans import SpanScorer
 from .tagger import Tagger
+
+_FLOOR = -7.0
+"""The log-odds under which a phrase is left out of the chart."""
+_FLOOR_FOR_ALTERNATIVES = -20.0
+_CELLS = 48_000
 
 
 class Reorderer(Head):
@@ -43,7 +51,10 @@ class Reorderer(Head):
 
     def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
         states, lengths = self._states(vectors, sentences)
-        return self.actions.decode(states, lengths, sentences)
+        return [
+            Analysis(order, action_graph(order) if edges is None else edges)
+            for ((order, _, edges),) in self.actions.candidates(states, lengths, sentences, 1)
+        ]
 
     def _states(
         self, vectors: Tensor, sentences: Sequence[Tree | Sentence]
@@ -53,9 +64,10 @@ class Reorderer(Head):
 
 
 class ReorderingParser(Reorderer):
-    """Finds the order, permutes the vectors, and parses them as a continuous sentence."""
+    """Finds the best `orders` orders, and parses the vectors in each as a continuous sentence."""
 
     builds_trees = True
+    scores_trees = True
 
     def __init__(
         self,
@@ -64,10 +76,14 @@ class ReorderingParser(Reorderer):
         *,
         width: int,
         span_width: int,
+        orders: int,
         dropout: float,
         **reorderer: Any,
     ) -> None:
         super().__init__(input_width, labels, width=width, dropout=dropout, **reorderer)
+        if orders < 1:
+            raise ModelError(f"orders must be at least 1, not {orders}")
+        self.orders = orders
         self.tagger = Tagger(width, labels)
         self.spans = SpanScorer(width, span_width, dropout, chains_of(labels))
 
@@ -81,12 +97,41 @@ class ReorderingParser(Reorderer):
 
     def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
         states, lengths = self._states(vectors, sentences)
-        analyses = self.actions.decode(states, lengths, sentences)
-        all_tags = self.tagger.decode(states, sentences)
-        all_spans = self.spans.decode(states, lengths, [analysis.order for analysis in analyses])
-        return [
-            replace(analysis, tree=spans_to_tree(sentence.words, tags, analysis.order, spans))
-            for sentence, analysis, tags, spans in zip(
-                sentences, analyses, all_tags, all_spans, strict=True
-            )
-        ]
+        found = self.actions.candidates(states, lengths, sentences, self.orders)
+        is_wide = any(sentence.alternatives for sentence in sentences)
+        forests = self._parse(
+            states, lengths, found, _FLOOR_FOR_ALTERNATIVES if is_wide else _FLOOR
+        )
+        analyses = []
+        for sentence, tags, orders, forest in zip(
+            sentences, self.tagger.decode(states, sentences), found, forests, strict=True
+        ):
+            parses = best_parses(forest, 1 + sentence.alternatives)
+            best, *others = (self._tree(sentence.words, tags, parse) for parse in parses)
+            order, edges = parses[0].order, orders[0].edges
+            edges = action_graph(order) if edges is None else edges
+            analyses.append(Analysis(order, edges, best, others))
+        return analyses
+
+    def _parse(
+        self, states: Tensor, lengths: Tensor, found: list[list[ScoredOrder]], floor: float
+    ) -> list[list[Candidate]]:
+        """The phrases of each order, from parts that are no larger than a batch may be."""
+        pairs = [(number, order) for number, orders in enumerate(found) for order in orders]
+        size = max(len(found), _CELLS // states.shape[1] ** 2)
+        forests: list[list[Candidate]] = [[] for _ in found]
+        for start in range(0, len(pairs), size):
+            part = pairs[start : start + size]
+            orders = [scored.order for _, scored in part]
+            rows = torch.tensor([number for number, _ in part], device=states.device)
+            words = states[rows, : max(map(len, orders))]
+            options = self.spans.options(words, lengths[rows], orders, floor)
+            for (number, scored), phrases in zip(part, options, strict=True):
+                forests[number].append(Candidate(scored.order, scored.score, phrases))
+        return forests
+
+    def _tree(self, words: Sequence[str], tags: Sequence[str], parse: Parse) -> Tree:
+        chains = self.spans.chains
+        spans = [(span.first, span.last + 1, chains[span.label]) for span in parse.phrases]
+        scores = [parse.probability, *(span.probability for span in parse.phrases)]
+        return spans_to_tree(words, tags, parse.order, spans, scores)

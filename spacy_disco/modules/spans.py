@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from ..chart.forest import Option
 from ..chart.spans import Chain
 from ..trees import Tree
-from .charts import NO_PHRASE, all_spans, best_phrases, gold_classes
+from .charts import NO_PHRASE, all_spans, gold_classes, likely_options
 from .head import pad_integers
 from .layers import BiLSTM, append_vector, take_rows
 
@@ -61,12 +62,12 @@ class SpanScorer(nn.Module):
         targets = gold_classes(trees, spans, self.classes)
         return nn.functional.cross_entropy(scores, targets, reduction="sum")
 
-    def decode(
-        self, states: Tensor, lengths: Tensor, orders: Sequence[Sequence[int]]
-    ) -> list[list[tuple[int, int, Chain]]]:
-        """Each sentence's phrases as start, end and chain, each before those inside it."""
+    def options(
+        self, states: Tensor, lengths: Tensor, orders: Sequence[Sequence[int]], floor: float
+    ) -> list[list[Option]]:
+        """For each order, its likeliest phrases. None has log-odds under `floor`."""
         scores, spans = self(states, lengths, pad_integers(orders, 0, states.device))
-        return best_phrases(scores, spans, list(map(len, orders)), self.chains)
+        return likely_options(scores, spans, list(map(len, orders)), floor)
 
     def _embed_jumps(self, lengths: Tensor, orders: Tensor) -> Tensor:
         """How far each word stood from its new neighbours. -> (batch, n, width)"""

@@ -1,0 +1,163 @@
+"""The likeliest trees of a sentence that was parsed in several orders.
+
+A phrase is a set of words, whichever order it was found in. Its probability is the mean of those
+that the orders give it, weighted by how likely each order is.
+"""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy
+
+from .cky import best_spans
+
+_TREE_WEIGHT = 0.2
+"""What the log-odds of an order's best tree count for, beside the order's own score."""
+_TEMPERATURE = 2.5
+_PHRASE_BONUS = 0.4
+"""F1 is highest when phrases a little under even odds are kept too."""
+_LEAST = 1e-6
+
+
+class Option(NamedTuple):
+    """A phrase that may stand over the positions `first` to `last` of an order."""
+
+    first: int
+    last: int
+    label: int
+    probability: float
+    gain: float
+    """What it adds to a tree's score: its log-odds against no phrase."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    order: Sequence[int]
+    score: float
+    options: Sequence[Option]
+
+
+@dataclass(frozen=True)
+class Parse:
+    order: Sequence[int]
+    phrases: list[Option]
+    """Each comes before those inside it."""
+    probability: float
+
+
+def best_parses(candidates: Sequence[Candidate], count: int = 1) -> list[Parse]:
+    """Up to `count` distinct trees, the likeliest first."""
+    charts, log_total = _pool(candidates)
+    # Lawler's method: once a best tree is taken, the others split into parts that each have one.
+    queue: list[tuple[float, int, _Chart, list[int], list[int], list[int]]] = []
+    pushed = 0
+
+    def push(chart: _Chart, required: list[int], banned: list[int]) -> None:
+        nonlocal pushed
+        chosen = chart.best(required, banned)
+        if chosen is not None:
+            gain = sum(chart.options[number].gain for number in chosen)
+            heapq.heappush(queue, (-round(gain, 9), pushed, chart, chosen, required, banned))
+            pushed += 1
+
+    for chart in charts:
+        push(chart, [], [])
+    parses: dict[frozenset[tuple[int, int]], Parse] = {}
+    while queue:
+        loss, _, chart, chosen, required, banned = heapq.heappop(queue)
+        phrases = [chart.options[number] for number in chosen]
+        key = frozenset((chart.words(phrase), phrase.label) for phrase in phrases)
+        parses.setdefault(key, Parse(chart.order, phrases, math.exp(min(0, -loss - log_total))))
+        if len(parses) == count:
+            break
+        for part in _others(len(chart.options), chosen, required, banned):
+            push(chart, *part)
+    return list(parses.values())
+
+
+class _Chart:
+    """The options over one order."""
+
+    def __init__(self, order: Sequence[int], options: Sequence[Option]) -> None:
+        self.order = order
+        self.options = options
+        self._prefixes = list(accumulate((1 << word for word in order), initial=0))
+
+    def words(self, option: Option) -> int:
+        """A bit for each of the option's words."""
+        return self._prefixes[option.last + 1] - self._prefixes[option.first]
+
+    def best(self, required: Sequence[int] = (), banned: Sequence[int] = ()) -> list[int] | None:
+        """The numbers of the best tree's options, or `None` if no tree has all that it must."""
+        gains = numpy.array([option.gain for option in self.options])
+        if required or banned:
+            first, last = numpy.array([option[:2] for option in self.options]).T
+            gains[list(required)] = 1
+            for number in required:
+                start, end = self.options[number][:2]
+                clashes = (first < start) & (start <= last) & (last < end)
+                clashes |= (start < first) & (first <= end) & (end < last)
+                clashes |= (first == start) & (last == end)
+                clashes[number] = False
+                gains[clashes] = 0
+            gains[list(banned)] = 0
+        cells = numpy.zeros((len(self.order), len(self.order)), numpy.float32)
+        numbers = {}
+        for number, (option, gain) in enumerate(zip(self.options, gains.tolist(), strict=True)):
+            if gain > 0 and gain > cells[option[:2]]:
+                cells[option[:2]] = gain
+                numbers[option[:2]] = number
+        chosen = [numbers[first, last] for first, last in best_spans(cells).tolist()]
+        return chosen if set(required) <= set(chosen) else None
+
+
+def _pool(candidates: Sequence[Candidate]) -> tuple[list[_Chart], float]:
+    """Charts with the pooled probabilities, and the log of what all choices together score."""
+    charts = [_Chart(candidate.order, candidate.options) for candidate in candidates]
+    pooled: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for chart, weight in zip(charts, _weights(candidates, charts), strict=True):
+        for option in chart.options:
+            pooled[chart.words(option)][option.label] += weight * option.probability
+    bonus = math.exp(_PHRASE_BONUS)
+    nothing = {words: max(1 - sum(labels.values()), _LEAST) for words, labels in pooled.items()}
+    log_total = sum(math.log1p(bonus * sum(pooled[w].values()) / nothing[w]) for w in pooled)
+
+    def rescored(option: Option, words: int) -> Option:
+        probability = min(pooled[words][option.label], 1.0)
+        gain = math.log(max(bonus * probability / nothing[words], 1e-30))
+        return Option(option.first, option.last, option.label, probability, gain)
+
+    for chart in charts:
+        chart.options = [rescored(option, chart.words(option)) for option in chart.options]
+    return charts, log_total
+
+
+def _weights(candidates: Sequence[Candidate], charts: Sequence[_Chart]) -> list[float]:
+    """How likely each order is, by its own score and that of the best tree over it."""
+    if len(candidates) == 1:
+        return [1.0]
+    scores = [
+        candidate.score + _TREE_WEIGHT * sum(chart.options[n].gain for n in chart.best() or ())
+        for candidate, chart in zip(candidates, charts, strict=True)
+    ]
+    weights = [math.exp((score - max(scores)) / _TEMPERATURE) for score in scores]
+    return [weight / sum(weights) for weight in weights]
+
+
+def _others(
+    options: int, chosen: list[int], required: list[int], banned: list[int]
+) -> Iterator[tuple[list[int], list[int]]]:
+    """Required and banned options that cover each tree but the chosen one exactly once."""
+    fixed = {*required, *banned}
+    for number in chosen:
+        if number not in fixed:
+            yield required, [*banned, number]
+            required = [*required, number]
+    for number in sorted(set(range(options)) - fixed - set(chosen)):
+        yield [*required, number], banned
+        banned = [*banned, number]

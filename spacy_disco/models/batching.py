@@ -1,22 +1,68 @@
 """Batches of sentences of like length, bounded by what they cost."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+
+from ..errors import DiscoWarning
 
 MAX_WORDS = 1024
 MAX_CELLS = 48_000
+_GPU_SCALE = 16
 
 
-def batch_by_cost(lengths: Sequence[int]) -> Iterator[list[int]]:
+def batch_by_cost(lengths: Sequence[int], scale: float = 1.0) -> Iterator[list[int]]:
     """Indices into `lengths`. Padded, a batch stays within both limits or is one sentence.
 
     Cells are pairs of words, as charts and edge scores have one for each.
     """
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        words = (len(batch) + 1) * lengths[index]
-        if batch and (words > MAX_WORDS or words * lengths[index] > MAX_CELLS):
+        if batch and _cost(len(batch) + 1, lengths[index]) > scale:
             yield batch
             batch = []
         batch.append(index)
     if batch:
         yield batch
+
+
+def _cost(sentences: int, longest: int) -> float:
+    return sentences * longest * max(1 / MAX_WORDS, longest / MAX_CELLS)
+
+
+@dataclass
+class Batcher:
+    """Once a batch has not fitted into memory, all later ones are at most half its size."""
+
+    ceiling: float = _GPU_SCALE
+
+    def run(
+        self, lengths: Sequence[int], device: torch.device, process: Callable[[list[int]], None]
+    ) -> None:
+        """Call `process` with the indices of each batch."""
+        pending = sorted(range(len(lengths)), key=lengths.__getitem__)
+        while pending:
+            scale = min(self.ceiling, 1 if device.type == "cpu" else _GPU_SCALE)
+            done = 0
+            for places in batch_by_cost([lengths[index] for index in pending], scale):
+                batch = [pending[place] for place in places]
+                if not _fits(process, batch):
+                    self.ceiling = _cost(len(batch), lengths[batch[-1]]) / 2
+                    message = "a batch did not fit into memory, so batches are smaller from now on"
+                    warnings.warn(message, DiscoWarning, stacklevel=1)
+                    break
+                done += len(batch)
+            pending = pending[done:]
+
+
+def _fits(process: Callable[[list[int]], None], batch: list[int]) -> bool:
+    """On return, the error and the tensors that its frames held are gone."""
+    try:
+        process(batch)
+    except (torch.OutOfMemoryError, MemoryError):
+        if len(batch) == 1:
+            raise
+        return False
+    return True

@@ -10,6 +10,8 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import ModelError
+from ..modules.head import check_choice
+from ..modules.precision import PRECISIONS
 from .shim import ModuleShim, Spec
 
 if TYPE_CHECKING:
@@ -78,6 +80,17 @@ def build_transformer_encoder(
 
 def encoder_factory(model: Tok2Vec) -> EncoderFactory:
     return cast(EncoderFactory, cast(ModuleShim, model.shims[0]).build)
+
+
+def set_precision(model: Model[Any, Any], precision: str) -> None:
+    """Of each pretrained encoder that the model holds."""
+    check_choice("precision", precision, PRECISIONS)
+    for node in model.walk():
+        if node.name == LAYER_NAME:
+            encoder_factory(node).precision = precision
+            shim = cast(ModuleShim, node.shims[0])
+            if shim.is_built:
+                shim.module.precision = precision
 
 
 def load_encoder(model: Tok2Vec, name: str) -> None:

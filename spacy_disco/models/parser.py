@@ -13,7 +13,6 @@ from ..analysis import Analysis, Labels, Sentence
 from ..errors import ModelError
 from ..modules.head import Head
 from ..trees import Tree
-from .batching import batch_by_cost
 from .encoder import Tok2Vec
 from .shim import ModuleShim, Spec
 from .vectors import Item, vector_source
@@ -103,27 +102,28 @@ def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, 
     source = vector_source(model.get_ref("tok2vec"), batch.docs, is_train)
     lengths = [len(item.sentence.words) for item in batch.items]
     analyses: dict[int, Analysis] = {}
-    total_loss = 0.0
-    for indices in batch_by_cost(lengths):
+    losses: list[float] = []
+
+    def process(indices: list[int]) -> None:
         items = [batch.items[index] for index in indices]
-        with shim.running(is_train) as head:
-            arrays, backprop = source(
-                list(map(_reordered, items)) if head.reads_reordered else items
-            )
-            padded = xp2torch(model.ops.pad(arrays), requires_grad=is_train, device=shim.device)
-            if not is_train:
-                found = head.decode(padded, [item.sentence for item in items])
-                analyses.update(zip(indices, found, strict=True))
-                continue
-            padded.retain_grad()
-            loss = head.loss(padded, [item.gold for item in items]) / sum(lengths)
-            loss.backward()
-            total_loss += loss.item()
-            gradient = torch2xp(cast(torch.Tensor, padded.grad).contiguous(), ops=model.ops)
-            sizes = [lengths[index] for index in indices]
-            backprop(cast(list[Floats2d], model.ops.unpad(cast(Any, gradient), sizes)))
+        arrays, backprop = source(list(map(_reordered, items)) if head.reads_reordered else items)
+        padded = xp2torch(model.ops.pad(arrays), requires_grad=is_train, device=shim.device)
+        if not is_train:
+            found = head.decode(padded, [item.sentence for item in items])
+            analyses.update(zip(indices, found, strict=True))
+            return
+        padded.retain_grad()
+        loss = head.loss(padded, [item.gold for item in items]) / sum(lengths)
+        loss.backward()
+        gradient = torch2xp(cast(torch.Tensor, padded.grad).contiguous(), ops=model.ops)
+        sizes = [lengths[index] for index in indices]
+        backprop(cast(list[Floats2d], model.ops.unpad(cast(Any, gradient), sizes)))
+        losses.append(loss.item())
+
+    with shim.running(is_train) as head:
+        shim.batcher.run(lengths, shim.device, process)
 
     def finish(unused: object) -> None:
         source.finish()
 
-    return Output([analyses[index] for index in sorted(analyses)], total_loss), finish
+    return Output([analyses[index] for index in sorted(analyses)], sum(losses)), finish

@@ -4,14 +4,17 @@ import json
 import multiprocessing
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import safetensors.torch
 import torch
+from safetensors import SafetensorError
 from thinc.api import Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from torch import Tensor, nn
 
 from ..errors import ModelError
+from .batching import Batcher
 
 VERSION = 1
 _HEADER = "spacy_disco.header"
@@ -30,6 +33,7 @@ class ModuleShim(PyTorchShim):
         super().__init__(None)
         self.build = build
         self.learn_rate_scale = learn_rate_scale
+        self.batcher = Batcher()
         self._describe: Callable[[], Spec] = dict
 
     @property
@@ -56,6 +60,10 @@ class ModuleShim(PyTorchShim):
         """`describe` gives the spec. It is called only for saving, as a spec can be large."""
         self._model = module.to(get_torch_default_device()).eval()
         self._describe = describe
+
+    def annotate(self, name: str, value: object) -> None:
+        """Keep plain data with the weights, in their spec."""
+        self._describe = {**self.spec, name: value}.copy
 
     def create(self, spec: Spec) -> None:
         self.set_module(self.build(spec), spec.copy)
@@ -109,20 +117,46 @@ class ModuleShim(PyTorchShim):
         if self.is_built:
             super().to_device(device_type, device_id)
 
+    @contextmanager
+    def left_out(self) -> Iterator[None]:
+        """Meanwhile the shim has no module, so the model's bytes hold none of its weights."""
+        module, self._model = self._model, None
+        try:
+            yield
+        finally:
+            self._model = module
+
     def to_bytes(self) -> bytes:
-        if not self.is_built:
-            return b""
+        return safetensors.torch.save(self._tensors()) if self.is_built else b""
+
+    def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
+        return self._load(safetensors.torch.load(bytes_data) if bytes_data else {})
+
+    def to_disk(self, path: str | Path) -> None:
+        """The file is replaced, not written over, as it may be mapped into some process."""
+        draft = Path(path).with_suffix(".draft")
+        draft.touch()
+        mode = draft.stat().st_mode  # safetensors would let no one else read it.
+        safetensors.torch.save_file(self._tensors() if self.is_built else {}, draft)
+        draft.chmod(mode)
+        draft.replace(path)
+
+    def from_disk(self, path: str | Path) -> "ModuleShim":
+        try:
+            return self._load(safetensors.torch.load_file(path))
+        except (FileNotFoundError, SafetensorError) as error:
+            raise ModelError(f"{path}: the weights can't be read: {error}") from error
+
+    def _tensors(self) -> dict[str, Tensor]:
         header = bytearray(json.dumps({"version": VERSION, "spec": self.spec}).encode())
         weights = self.module.state_dict()
         tensors = {name: weight.cpu().contiguous() for name, weight in weights.items()}
-        tensors[_HEADER] = torch.frombuffer(header, dtype=torch.uint8)
-        return safetensors.torch.save(tensors)
+        return {**tensors, _HEADER: torch.frombuffer(header, dtype=torch.uint8)}
 
-    def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
-        if not bytes_data:
+    def _load(self, tensors: dict[str, Tensor]) -> "ModuleShim":
+        if not tensors:
             self._model = None
             return self
-        tensors = safetensors.torch.load(bytes_data)
         header = json.loads(tensors.pop(_HEADER).numpy().tobytes())
         if header["version"] != VERSION:
             raise ModelError(

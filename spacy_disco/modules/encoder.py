@@ -9,9 +9,10 @@ from torch import Tensor, nn
 
 from ..errors import ModelError
 from .frozen_cache import FrozenCache
+from .head import check_choice
 from .linear import EncoderLinear
 from .packing import Layout, embed, is_packed, layers_of, run_layers, run_padded
-from .precision import choose_dtype
+from .precision import PRECISIONS, choose_dtype
 from .pretrained import Pretrained
 from .wordpieces import Pieces
 
@@ -39,6 +40,7 @@ class WordEncoder(nn.Module):
         super().__init__()
         self.pretrained = pretrained
         self.cutter = pretrained.piece_cutter()
+        check_choice("precision", precision, PRECISIONS)
         self.precision = precision
         self.transformer: Any = pretrained.transformer
         self.width = 2 * int(self.transformer.config.hidden_size)
@@ -50,7 +52,8 @@ class WordEncoder(nn.Module):
         self.mix = nn.Parameter(torch.zeros(self.mixed_layers)) if self.mixed_layers > 1 else None
         self.cached_layers = min(frozen, depth - self.mixed_layers + 1) if cache_megabytes else 0
         self.cache_megabytes = cache_megabytes
-        self.forget_copies()
+        self._prepared_for: tuple[torch.device, torch.dtype] | None = None
+        self._cache = FrozenCache(cache_megabytes)
         self.register_load_state_dict_post_hook(_forget_copies)
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
@@ -59,13 +62,13 @@ class WordEncoder(nn.Module):
         pieces = self.cutter(sentences)
         if not pieces.ids:
             return torch.zeros(0, self.width, device=device, requires_grad=self.training)
-        dtype = choose_dtype(self.precision, device)
+        dtype = choose_dtype(self.precision, device, self.training)
         if self._prepared_for != (device, dtype):
-            self.forget_copies()
             for linear in self.linears:
                 linear.compute_in(dtype)
             self._prepared_for = (device, dtype)
-        with torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
+        is_half = dtype in (torch.bfloat16, torch.float16)
+        with torch.autocast(device.type, dtype if is_half else None, enabled=is_half):
             layers = self._last_layers(pieces, device)
         states = layers[0]
         if self.mix is not None:
@@ -80,7 +83,7 @@ class WordEncoder(nn.Module):
             linear.weights_changed()
 
     def forget_copies(self) -> None:
-        self._prepared_for: tuple[torch.device, torch.dtype] | None = None
+        self._prepared_for = None
         self._cache = FrozenCache(self.cache_megabytes)
 
     def _last_layers(self, pieces: Pieces, device: torch.device) -> list[Tensor]:
@@ -96,7 +99,7 @@ class WordEncoder(nn.Module):
             return run_layers(layers[:cached], embed(self.transformer, ids, part), part, 1)[0]
 
         if cached:
-            states = self._cache.get(pieces.ids, pieces.lengths, run_frozen)
+            states = self._cache.get(pieces.ids, pieces.lengths, run_frozen).to(device).float()
         else:
             states = embed(self.transformer, pieces.ids, layout)
         return run_layers(layers[cached:], states, layout, self.mixed_layers)

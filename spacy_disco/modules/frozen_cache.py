@@ -9,7 +9,7 @@ from torch import Tensor
 
 
 class FrozenCache:
-    """Holds states in half precision, and takes no more once it is full."""
+    """Holds states in half precision in main memory, and takes no more once it is full."""
 
     def __init__(self, megabytes: int) -> None:
         self.room = megabytes * 2**20
@@ -27,9 +27,11 @@ class FrozenCache:
         fresh: dict[bytes, Tensor] = {}
         if new:
             sizes = list(map(len, new.values()))
-            states = compute([piece for window in new.values() for piece in window], sizes).half()
+            states = (
+                compute([piece for window in new.values() for piece in window], sizes).half().cpu()
+            )
             fresh = dict(zip(new, states.split(sizes), strict=True))
             if states.nbytes <= self.room:
                 self.room -= states.nbytes
                 self.states.update(fresh)
-        return torch.cat([fresh[key] if key in fresh else self.states[key] for key in keys]).float()
+        return torch.cat([fresh[key] if key in fresh else self.states[key] for key in keys])

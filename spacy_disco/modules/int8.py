@@ -1,6 +1,10 @@
 """Matrix products in 8-bit integers on a CPU.
 
 Each row of the input has a scale of its own, so a row's result doesn't depend on its batch.
+
+A few of a transformer's channels are far larger than the rest, which would leave the rest few
+steps. So weights and inputs are both rotated before rounding, by a Hadamard transform (as in
+Ashkboos et al. 2024). That spreads each channel over many, and leaves the product as it was.
 """
 
 import numpy
@@ -12,6 +16,7 @@ from ..compiling import compiled
 
 _ZERO = 128
 _INPUT_LIMIT = 127
+_SPREAD = 32
 _WEIGHT_LIMIT = 63  # Without VNNI, pairs of products are summed in 16 bits.
 
 
@@ -44,19 +49,40 @@ class Int8Matrix:
 def _round_rows(
     rows: NDArray[numpy.float32], limit: int, zero: int
 ) -> tuple[NDArray[numpy.uint8], NDArray[numpy.float32]]:
-    """Each row as bytes within `limit` of `zero`, and what a step is worth in each."""
+    """Each row, rotated, as bytes within `limit` of `zero`, and what a step is worth in each."""
+    width = rows.shape[1]
+    spread = min(_SPREAD, width & -width)
     integers = numpy.empty(rows.shape, numpy.uint8)
+    scales = numpy.empty(len(rows), numpy.float32)
+    row = numpy.empty(width, numpy.float32)
     # Without their signs, floats sort as their bits do, and that loop is vectorized.
-    bits = rows.view(numpy.int32)
-    largest = numpy.empty(len(rows), numpy.int32)
-    scales = largest.view(numpy.float32)
-    for row in range(len(rows)):
-        top = numpy.int32(1 << 23)
-        for column in range(rows.shape[1]):
-            top = max(top, numpy.int32(bits[row, column] & 0x7FFFFFFF))
-        largest[row] = top
-        scales[row] = max(scales[row] / limit, 1e-30)
-        factor, shift = numpy.float32(1 / scales[row]), numpy.float32(256.5 + zero)
-        for column in range(rows.shape[1]):
-            integers[row, column] = numpy.int32(rows[row, column] * factor + shift)
+    bits = row.view(numpy.int32)
+    largest = numpy.empty(1, numpy.int32)
+    as_float = largest.view(numpy.float32)
+    for number in range(len(rows)):
+        for column in range(width):
+            row[column] = rows[number, column]
+        _hadamard(row, width // spread)
+        top = numpy.int32(0)
+        for column in range(width):
+            top = max(top, numpy.int32(bits[column] & 0x7FFFFFFF))
+        largest[0] = top
+        step = max(as_float[0] / limit, 1e-30)
+        scales[number] = step / spread**0.5
+        factor, shift = numpy.float32(1 / step), numpy.float32(256.5 + zero)
+        for column in range(width):
+            integers[number, column] = numpy.int32(row[column] * factor + shift)
     return integers, scales
+
+
+@compiled
+def _hadamard(row: NDArray[numpy.float32], stride: int) -> None:
+    """Transform the entries that stand `stride` apart, in place and without scaling."""
+    while stride < len(row):
+        for start in range(0, len(row), 2 * stride):
+            # Unsigned indices need no check for a negative value, which would stop vectorizing.
+            left, right = numpy.uint64(start), numpy.uint64(start + stride)
+            for offset in range(numpy.uint64(stride)):
+                first, second = row[left + offset], row[right + offset]
+                row[left + offset], row[right + offset] = first + second, first - second
+        stride *= 2

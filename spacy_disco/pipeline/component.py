@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -17,9 +17,11 @@ from thinc.api import Optimizer, set_dropout_rate
 from ..analysis import Labels
 from ..errors import DiscoError, DiscoWarning, ModelError
 from ..models import bundles
-from ..models.encoder import encoder_factory
+from ..models.encoder import encoder_factory, set_precision
 from ..models.parser import Batch, ParserModel, collect_labels, head_shim, initialize_model
+from ..models.storage import load_model, save_model
 from ..models.vectors import Item, listens
+from .calibration import CALIBRATION, calibrated
 from .corpus import NO_TREES
 from .sentences import (
     Parsed,
@@ -44,6 +46,7 @@ class DiscoComponent(TrainablePipe):
         *,
         language: str,
         encoder: str | None = None,
+        precision: str | None = None,
         max_length: int = 300,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
@@ -63,6 +66,8 @@ class DiscoComponent(TrainablePipe):
             factory.name = encoder or factory.name
         elif encoder is not None:
             raise ModelError(f"{name}: encoder is set, but this model has no pretrained encoder")
+        if precision is not None:
+            set_precision(model, precision)
         # This is no error yet, as the component may still be trained or loaded.
         if self._may_use_bundle and not encoder and language not in bundles.bundled_languages():
             warnings.warn(bundles.missing_bundle_message(language), DiscoWarning, stacklevel=1)
@@ -84,6 +89,9 @@ class DiscoComponent(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Parsed]]:
         """For each Doc, the results for its sentences."""
+        return self._analyse(docs)
+
+    def _analyse(self, docs: Iterable[Doc], alternatives: int = 0) -> list[list[Parsed]]:
         self.load()
         docs = list(docs)
         items: list[Item] = []
@@ -91,7 +99,7 @@ class DiscoComponent(TrainablePipe):
         for number, doc in enumerate(docs):
             sentences = sentence_tokens(doc)
             for tokens, order in zip(sentences, self._given_orders(doc, sentences), strict=True):
-                pieces = cut_in_pieces(number, tokens, order, self.max_length)
+                pieces = cut_in_pieces(number, tokens, order, self.max_length, alternatives)
                 items.extend(pieces)
                 plan.append((number, tokens, len(pieces), order is not None))
         if len(items) > len(plan):
@@ -102,10 +110,11 @@ class DiscoComponent(TrainablePipe):
                 stacklevel=1,
             )
         analyses = iter(self.model.predict(Batch(docs, items)).analyses)
+        scalings = head_shim(self.model).spec.get(CALIBRATION)
         results: list[list[Parsed]] = [[] for _ in docs]
         for number, tokens, count, followed in plan:
-            analysis = join_pieces(list(islice(analyses, count)))
-            results[number].append(Parsed(tokens, analysis, followed))
+            parts = [calibrated(analysis, scalings) for analysis in islice(analyses, count)]
+            results[number].append(Parsed(tokens, join_pieces(parts, alternatives), followed))
         return results
 
     def update(
@@ -121,6 +130,7 @@ class DiscoComponent(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         items = gold_items(examples, self.max_length, listens(self.model.get_ref("tok2vec")))
+        head_shim(self.model).annotate(CALIBRATION, None)  # It was fitted to the old weights.
         set_dropout_rate(self.model, drop)
         output, backprop = self.model.begin_update(Batch([eg.predicted for eg in examples], items))
         backprop(output)
@@ -157,7 +167,15 @@ class DiscoComponent(TrainablePipe):
 
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
         self._load_for_saving(exclude)
-        super().to_disk(path, exclude=exclude)
+        super().to_disk(path, exclude=[*exclude, "model"])
+        if "model" not in exclude:
+            save_model(self.model, Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Self:
+        super().from_disk(path, exclude=[*exclude, "model"])
+        if "model" not in exclude:
+            load_model(self.model, Path(path))
+        return self
 
     def _load_for_saving(self, exclude: Sequence[str]) -> None:
         """A saved pipeline holds everything, even if it has not parsed anything yet."""

@@ -20,6 +20,7 @@ def _default_config(architecture: str, scorer: str) -> dict[str, Any]:
             "tok2vec": {"@architectures": "spacy_disco.TransformerEncoder.v1"},
         },
         "encoder": None,
+        "precision": None,
         "max_length": 300,
         "scorer": {"@scorers": scorer},
     }
@@ -36,6 +37,7 @@ def make_disco_reorder(
     name: str,
     model: Model[Any, Any],
     encoder: str | None,
+    precision: str | None,
     max_length: int,
     scorer: Scorer | None,
 ) -> Any:
@@ -47,6 +49,7 @@ def make_disco_reorder(
         name,
         language=nlp.lang or "xx",
         encoder=encoder,
+        precision=precision,
         max_length=max_length,
         scorer=scorer,
     )
@@ -73,6 +76,7 @@ def make_disco_constituency(
     name: str,
     model: Model[Any, Any],
     encoder: str | None,
+    precision: str | None,
     max_length: int,
     set_tags: bool,
     scorer: Scorer | None,
@@ -85,6 +89,7 @@ def make_disco_constituency(
         name,
         language=nlp.lang or "xx",
         encoder=encoder,
+        precision=precision,
         max_length=max_length,
         set_tags=set_tags,
         scorer=scorer,

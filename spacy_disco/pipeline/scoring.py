@@ -24,7 +24,7 @@ def score_examples(examples: Iterable[Example], breakdown: Breakdown | None = No
         if predicted:
             unparsed = False
             _add_orders(scorer.scores.orders, example)
-            for gold, found in _same_stretches(example, predicted):
+            for gold, found in same_stretches(example, predicted):
                 scorer.add(gold, found)
     if not unparsed and not scorer.scores.sentences:
         raise DiscoError(f"the evaluation data {NO_TREES}")
@@ -70,7 +70,7 @@ def _add_orders(scores: OrderScores, example: Example) -> None:
             scores.add(gold_order(stored_tree(stored)), found.order, found.edges)
 
 
-def _same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[Tree, Tree]]:
+def same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[Tree, Tree]]:
     """Pairs of trees over the same text. Sentences are joined until both sides end together.
 
     A stretch in which some words have no gold tree is left out.

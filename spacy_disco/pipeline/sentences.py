@@ -1,5 +1,7 @@
 """From Docs to the sentences that a model reads, and from their pieces back to sentences."""
 
+import heapq
+import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -39,7 +41,11 @@ def sentence_tokens(doc: Doc) -> list[list[Token]]:
 
 
 def cut_in_pieces(
-    doc: int, tokens: Sequence[Token], order: Sequence[int] | None, max_length: int
+    doc: int,
+    tokens: Sequence[Token],
+    order: Sequence[int] | None,
+    max_length: int,
+    alternatives: int,
 ) -> list[Item]:
     """An item for each piece of a sentence. A piece ends after punctuation where it can."""
     words = [token.text for token in tokens]
@@ -52,11 +58,11 @@ def cut_in_pieces(
     for start, end in pairwise([*cuts, len(words)]):
         part = None if order is None else [word - start for word in order if start <= word < end]
         indices = [token.i for token in tokens[start:end]]
-        items.append(Item(Sentence(words[start:end], part), doc, indices))
+        items.append(Item(Sentence(words[start:end], part, alternatives), doc, indices))
     return items
 
 
-def join_pieces(pieces: Sequence[Analysis]) -> Analysis:
+def join_pieces(pieces: Sequence[Analysis], alternatives: int) -> Analysis:
     if len(pieces) == 1:
         return pieces[0]
     order: list[int] = []
@@ -68,8 +74,18 @@ def join_pieces(pieces: Sequence[Analysis]) -> Analysis:
             edge._replace(head=edge.head + offset, dependent=edge.dependent + offset)
             for edge in piece.edges
         )
-    trees = [piece.tree for piece in pieces if piece.tree is not None]
-    return Analysis(order, edges, join_trees(trees, in_pieces=True) if trees else None)
+    choices: list[list[Tree]] = [[]]
+    for piece in pieces:
+        if piece.tree is None:
+            return Analysis(order, edges)
+        longer = ([*start, tree] for start in choices for tree in (piece.tree, *piece.alternatives))
+        choices = heapq.nlargest(1 + alternatives, longer, key=_joint_score)
+    best, *others = (join_trees(trees, in_pieces=True) for trees in choices)
+    return Analysis(order, edges, best, others)
+
+
+def _joint_score(trees: list[Tree]) -> float:
+    return sum(math.log(tree.score or 1e-300) for tree in trees)
 
 
 def gold_trees(examples: Iterable[Example]) -> Iterator[Tree]:

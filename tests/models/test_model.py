@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 from thinc.api import Adam, use_ops
 from thinc.compat import has_cupy_gpu
 
-from spacy_disco import ModelError
+from spacy_disco import DiscoWarning, ModelError
 from spacy_disco.analysis import Sentence
 from spacy_disco.models import shim
 from spacy_disco.models.batching import MAX_CELLS, MAX_WORDS, batch_by_cost
 from spacy_disco.models.parser import head_shim
 
 from .. import tiny
+from ..examples import sample_trees
 
 
 def head_of(nlp):
@@ -27,6 +28,51 @@ def test_batches_are_sorted_and_bounded(lengths):
     for batch in batches:
         words = len(batch) * batch[-1]
         assert len(batch) == 1 or (words <= MAX_WORDS and words * batch[-1] <= MAX_CELLS)
+
+
+def test_batches_shrink_when_memory_runs_out(nlp_folder, monkeypatch):
+    nlp = spacy.load(nlp_folder)
+    head = head_of(nlp).module
+    forward, refused = head.context.forward, []
+
+    def limited(vectors, lengths):
+        if len(vectors) * vectors.shape[1] > room:
+            refused.append(len(vectors))
+            raise torch.OutOfMemoryError
+        return forward(vectors, lengths)
+
+    monkeypatch.setattr(head.context, "forward", limited)
+    room = 30
+    with pytest.warns(DiscoWarning, match="smaller from now on"):
+        assert tiny.parse_words(nlp, tiny.TRAINED_ON) == tiny.TRAINED_ON
+    refused.clear()
+    assert nlp.update(tiny.examples_of(nlp, tiny.TRAINED_ON))["disco_constituency"] > 0
+    assert not refused
+    room = 0
+    with pytest.raises(torch.OutOfMemoryError):
+        nlp("Ja")
+
+
+def test_the_precision_of_a_saved_pipeline_can_be_chosen(transformer_nlp, tmp_path):
+    def scores(precision):
+        nlp = spacy.load(tmp_path, config={"components.disco_constituency.precision": precision})
+        return [tree.scores for tree in tiny.parse_words(nlp, sample_trees("test"))]
+
+    transformer_nlp.to_disk(tmp_path)
+    assert scores("float32") != scores("bfloat16")
+    with pytest.raises(ModelError, match="use one of auto, int8"):
+        scores("int4")
+
+
+def test_a_pipeline_can_be_saved_over_the_files_that_it_was_loaded_from(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    loaded.to_disk(tmp_path)
+    for pipeline in (loaded, spacy.load(tmp_path)):
+        assert tiny.parse_words(pipeline, tiny.TRAINED_ON) == tiny.TRAINED_ON
+    (tmp_path / "disco_constituency" / "module-0.safetensors").unlink()
+    with pytest.raises(ModelError, match=r"module-0\.safetensors"):
+        spacy.load(tmp_path)
 
 
 def test_the_rate_scale_reaches_the_optimizer():

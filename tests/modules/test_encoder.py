@@ -14,6 +14,9 @@ from spacy_disco.modules.pretrained import Pretrained
 from ..tiny import save_transformer
 
 SENTENCES = [["De", "kat", "slaapt"], ["Ja"], ["Een", "onbekend", "woord", "\u200b", "[SEP]", "."]]
+needs_int8 = pytest.mark.skipif(
+    choose_dtype("auto", torch.device("cpu")) != torch.int8, reason="needs a CPU with AVX2"
+)
 
 
 def encoder_of(folder, rank=4, frozen_layers=0, precision="float32"):
@@ -83,12 +86,24 @@ def test_bfloat16_parses_and_trains_with_float32_outputs(transformer_folder):
 
 
 @pytest.mark.parametrize(
-    ("feature", "dtype"),
-    [("amx_bf16", torch.bfloat16), ("avx512_bf16", torch.bfloat16), ("avx2", torch.float32)],
+    ("features", "parsing", "training"),
+    [
+        (["avx2", "amx_bf16"], torch.int8, torch.bfloat16),
+        (["avx2"], torch.int8, torch.int8),
+        (["avx512_bf16"], torch.bfloat16, torch.bfloat16),
+        (["neon"], torch.float32, torch.float32),
+    ],
 )
-def test_bfloat16_is_chosen_where_the_cpu_has_it(feature, dtype, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {feature: True})
-    assert choose_dtype("auto", torch.device("cpu")) == dtype
+def test_the_precision_is_chosen_for_the_cpu(features, parsing, training, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(features, True))
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    assert choose_dtype("auto", torch.device("cpu")) == parsing
+    assert choose_dtype("auto", torch.device("cpu"), is_train=True) == training
+
+
+def test_int8_is_refused_where_it_cannot_run():
+    with pytest.raises(ModelError, match="AVX2"):
+        choose_dtype("int8", torch.device("cuda"))
 
 
 def test_long_sentences_and_words_fit_the_encoder(transformer_folder):
@@ -134,6 +149,7 @@ def _gradients(encoder, direction):
     return vectors.detach(), torch.cat(trained)
 
 
+@needs_int8
 def test_int8_parses_and_trains_nearly_as_float32_does(transformer_folder):
     exact, rounded = (encoder_of(transformer_folder, precision=p) for p in ("float32", "int8"))
     for name, weight in exact.named_parameters():
@@ -146,6 +162,7 @@ def test_int8_parses_and_trains_nearly_as_float32_does(transformer_folder):
     assert (gradients[0] - gradients[1]).norm() < 0.1 * gradients[0].norm()
 
 
+@needs_int8
 def test_an_int8_row_does_not_depend_on_the_others():
     weight, rows = torch.randn(40, 70), torch.randn(5, 70)
     rows[1] *= 1000
@@ -154,6 +171,14 @@ def test_an_int8_row_does_not_depend_on_the_others():
     assert torch.equal(matrix(rows)[:1], matrix(rows[:1]))
     errors = (matrix(rows) - rows @ weight.T).norm(dim=1)
     assert (errors <= 0.03 * (rows @ weight.T).norm(dim=1)).all()
+
+
+@needs_int8
+def test_one_huge_channel_does_not_drown_the_others():
+    weight, rows = torch.randn(64, 768), torch.randn(20, 768)
+    rows[:, 5], weight[:, 5] = 150, 0
+    exact = rows @ weight.T
+    assert (Int8Matrix(weight)(rows) - exact).norm() < 0.15 * exact.norm()
 
 
 @pytest.mark.parametrize(("room", "runs"), [(2**20, 1), (10, 2)])

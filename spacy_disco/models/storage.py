@@ -1,0 +1,35 @@
+"""A model on disk, with each PyTorch module in a file of its own.
+
+Those files are mapped into memory, where thinc's one file would be copied several times over.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from thinc.api import Model
+
+from ..formats.output import write_whole
+from .shim import ModuleShim
+
+
+def save_model(model: Model[Any, Any], folder: Path) -> None:
+    with ExitStack() as stack:
+        for path, shim in _files(model, folder):
+            shim.to_disk(path)
+            stack.enter_context(shim.left_out())
+        write_whole([model.to_bytes()], folder / "model")
+
+
+def load_model(model: Model[Any, Any], folder: Path) -> None:
+    model.from_disk(folder / "model")
+    for path, shim in _files(model, folder):
+        if not shim.is_built:
+            shim.from_disk(path)
+
+
+def _files(model: Model[Any, Any], folder: Path) -> Iterator[tuple[Path, ModuleShim]]:
+    shims = (shim for node in model.walk() for shim in node.shims if isinstance(shim, ModuleShim))
+    for number, shim in enumerate(shims):
+        yield folder / f"module-{number}.safetensors", shim

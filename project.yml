@@ -24,6 +24,7 @@ workflows:
     - fetch
     - convert
     - fit
+    - calibrate
     - evaluate
 
 commands:
@@ -43,6 +44,13 @@ commands:
       - >-
         python scripts/workflow.py train ${vars.treebank} ${vars.config}
         "--encoder=${vars.encoder}" --epochs=${vars.epochs} --gpu=${vars.gpu}
+
+  - name: calibrate
+    help: "Fit the best checkpoint's scores to the dev split"
+    script:
+      - >-
+        python -m spacy_disco calibrate training/${vars.treebank}-${vars.config}/model-best
+        corpus/${vars.treebank}/dev.spacy --gpu-id ${vars.gpu}
 
   - name: evaluate
     help: "Score the best checkpoint on the test split"

@@ -6,14 +6,12 @@ from typing import Annotated
 
 import spacy
 import typer
-from spacy.cli.train import train as spacy_train
-from spacy.util import load_config
 
 from spacy_disco import DiscoError, write
 from spacy_disco.cli.fetch import fetch as fetch_treebank
 from spacy_disco.cli.terminal import note, run, track
+from spacy_disco.cli.train import train as train_pipeline
 from spacy_disco.models.bundles import BUNDLES, save_bundle
-from spacy_disco.pipeline.planning import plan_training
 from spacy_disco.treebanks.catalog import OPEN_TREEBANKS
 from spacy_disco.treebanks.splits import recipe, split_treebank
 
@@ -54,19 +52,15 @@ def convert(treebank: str, source: Setting = "", extra: int = 0) -> None:
 def train(
     treebank: str, config: str, encoder: Setting = "", epochs: float = 0, gpu: int = -1
 ) -> None:
-    """Run `spacy train` with the treebank's language and a schedule that fits its size."""
+    """Run `spacy-disco train` with the treebank's language and encoder."""
     name = config.removesuffix(".cfg")
     path = Path("configs", f"{name}.cfg")
     if not path.is_file():
         names = ", ".join(sorted(file.stem for file in path.parent.glob("*.cfg")))
         raise DiscoError(f"there is no config {config!r}; use one of {names}")
-    settings = load_config(path)
-    overrides = plan_training(settings, Path("corpus", treebank), recipe(treebank).language, epochs)
-    encoder = encoder or recipe(treebank).encoder or ""
-    if encoder and "encoder" in settings["vars"]:
-        overrides["vars.encoder"] = encoder
-    note(f"Training for {overrides['training.max_steps']:,} steps.")
-    spacy_train(path, Path("training", f"{treebank}-{config}"), use_gpu=gpu, overrides=overrides)
+    known = recipe(treebank)
+    folders = Path("corpus", treebank), Path("training", f"{treebank}-{config}")
+    train_pipeline(path, *folders, known.language, encoder or known.encoder or "", epochs, gpu)
 
 
 @app.command()

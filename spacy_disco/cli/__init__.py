@@ -2,12 +2,18 @@
 
 import typer
 
+from .calibrate import calibrate
 from .convert import convert
+from .corpus import corpus
+from .draw import draw
 from .evaluate import evaluate
+from .explore import explore
 from .fetch import fetch
 from .parse import parse
+from .search import search
 from .stats import stats
 from .terminal import run
+from .train import train
 
 app = typer.Typer(
     help="Discontinuous constituency parsing for spaCy.",
@@ -15,7 +21,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (parse, convert, evaluate, stats, fetch):
+for command in (
+    parse,
+    corpus,
+    draw,
+    search,
+    explore,
+    convert,
+    stats,
+    fetch,
+    train,
+    evaluate,
+    calibrate,
+):
     app.command()(command)
 
 

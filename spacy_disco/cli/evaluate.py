@@ -19,7 +19,7 @@ from ..pipeline.corpus import gold_tokens_example
 from ..pipeline.raw_text import raw_text_example
 from ..pipeline.scoring import score_examples
 from ..trees import Tree
-from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline
+from .loading import MODEL_HELP, Encoder, GpuId, Precision, load_pipeline
 from .report import json_report, text_report
 from .terminal import track
 
@@ -57,6 +57,7 @@ def evaluate(
     output: Annotated[str, typer.Option("--output", "-o", help="The file to write.")] = "-",
     encoder: Encoder = None,
     gpu_id: GpuId = -1,
+    precision: Precision = None,
 ) -> None:
     """Score predicted trees, or a model, against gold trees."""
     if raw_text + gold_order > (model is not None):
@@ -92,7 +93,8 @@ def evaluate(
             for number, tree in enumerate(trees, 1)
             if max_length is None or len(tree) <= max_length
         ]
-        examples = _parsed(load_pipeline(name, encoder, gpu_id), wanted, raw_text, gold_order)
+        nlp = load_pipeline(name, encoder, gpu_id, precision)
+        examples = parse_trees(nlp, wanted, raw_text, gold_order)
         return score_examples(examples, Breakdown(kept) if analyse else None)
 
     other = None if compare is None else of_file(compare, False)  # It fails sooner than a model.
@@ -109,15 +111,11 @@ def evaluate(
     write_whole([f"{report}\n".encode(errors="backslashreplace")], output)
 
 
-def score_model(
+def parse_trees(
     nlp: Language, trees: list[Tree], raw_text: bool = False, gold_order: bool = False
-) -> Scores:
-    return score_examples(_parsed(nlp, trees, raw_text, gold_order))
-
-
-def _parsed(
-    nlp: Language, trees: list[Tree], raw_text: bool, gold_order: bool
 ) -> Iterator[Example]:
+    """For each gold tree, an example whose predicted Doc is parsed."""
+
     def example(tree: Tree) -> Example:
         if raw_text:
             return raw_text_example(nlp, tree)

@@ -10,7 +10,7 @@ from ..errors import DiscoError
 from ..explore import Explorer, Server
 from ..transforms import move_punctuation
 from .draw import Punctuation
-from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline
+from .loading import MODEL_HELP, Encoder, GpuId, Precision, load_pipeline
 from .reading import Encoding, From, SkipErrors, Traces, read_treebank
 from .terminal import note, track
 
@@ -29,6 +29,7 @@ def explore(
     skip_errors: SkipErrors = False,
     encoder: Encoder = None,
     gpu_id: GpuId = -1,
+    precision: Precision = None,
 ) -> None:
     """Parse text, search treebanks and compare trees, on a page that only this machine sees."""
     if not treebanks and model is None:
@@ -39,7 +40,7 @@ def explore(
         loaded[path] = list(map(move_punctuation, trees) if punctuation else trees)
     nlp = None
     if model is not None:
-        nlp = load_pipeline(model, encoder, gpu_id)
+        nlp = load_pipeline(model, encoder, gpu_id, precision)
         nlp("A")  # A bundled parser loads now, so that its errors come to the terminal.
     with Server(Explorer(loaded, nlp, model or ""), port) as server, suppress(KeyboardInterrupt):
         print(server.url, flush=True)

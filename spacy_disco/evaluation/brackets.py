@@ -12,7 +12,7 @@ from .breakdown import Breakdown
 from .comparison import Comparison, Side, count_gaps
 from .scores import Scores
 
-_IGNORED_LABELS = PUNCTUATION_TAGS | {"NOPARSE", "TOP", "ROOT", "VROOT", "-NONE-"}
+IGNORED_LABELS = PUNCTUATION_TAGS | {"NOPARSE", "TOP", "ROOT", "VROOT", "-NONE-"}
 _SUFFIX = re.compile(r"[-=].*", re.DOTALL)
 
 
@@ -33,13 +33,13 @@ class BracketScorer:
         predicted_tags = dict(zip(predicted_units, predicted.tags, strict=True))
         for word, tag, units in zip(gold.words, gold.tags, gold_units, strict=True):
             self.scores.unaligned_words += units not in predicted_tags
-            if _plain(tag) in _IGNORED_LABELS or scoring_spelling(word) in PUNCTUATION_WORDS:
+            if plain_label(tag) in IGNORED_LABELS or scoring_spelling(word) in PUNCTUATION_WORDS:
                 continue
             for unit in units:
                 bits[unit] = 1 << len(bits)
             self.scores.words += 1
             if units in predicted_tags:
-                self.scores.correct_tags += _plain(predicted_tags[units]) == _plain(tag)
+                self.scores.correct_tags += plain_label(predicted_tags[units]) == plain_label(tag)
 
         wanted = _side(gold, gold_units, bits)
         found = _side(predicted, predicted_units, bits)
@@ -87,7 +87,7 @@ class BracketScorer:
 
 
 @lru_cache(maxsize=4096)
-def _plain(label: str) -> str:
+def plain_label(label: str) -> str:
     if not label.startswith(("-", "=")):
         label = _SUFFIX.sub("", label)
     return "ADVP" if label == "PRT" else label
@@ -101,7 +101,7 @@ def _side(tree: Tree, units: Sequence[range], bits: dict[int, int]) -> Side:
     nodes = {}
     for node in reversed(tree.phrase_numbers):
         covered[tree.parents[node]] |= covered[node]
-        label = _plain(tree.labels[node])
-        if covered[node] and label not in _IGNORED_LABELS:
+        label = plain_label(tree.labels[node])
+        if covered[node] and label not in IGNORED_LABELS:
             nodes[node] = (label, covered[node])
     return Side(tree, nodes, Counter(nodes.values()))

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ..evaluation.alignment import scoring_spelling
-from ..evaluation.brackets import _IGNORED_LABELS, _plain
+from ..evaluation.brackets import IGNORED_LABELS, plain_label
 from ..trees import Node, Tree
 from ..trees.words import PUNCTUATION_WORDS
 
@@ -15,9 +15,12 @@ def differences(gold: Tree, predicted: Tree) -> tuple[list[Node], list[Node]]:
     counted = frozenset(
         index
         for index, (word, tag) in enumerate(zip(gold.words, gold.tags, strict=True))
-        if _plain(tag) not in _IGNORED_LABELS and scoring_spelling(word) not in PUNCTUATION_WORDS
+        if plain_label(tag) not in IGNORED_LABELS
+        and scoring_spelling(word) not in PUNCTUATION_WORDS
     )
-    tags = [i for i in sorted(counted) if _plain(gold.tags[i]) != _plain(predicted.tags[i])]
+    tags = [
+        i for i in sorted(counted) if plain_label(gold.tags[i]) != plain_label(predicted.tags[i])
+    ]
     wanted, found = _brackets(gold, counted), _brackets(predicted, counted)
     return (
         _unmatched(wanted, found) + [Node(gold, index) for index in tags],
@@ -27,10 +30,10 @@ def differences(gold: Tree, predicted: Tree) -> tuple[list[Node], list[Node]]:
 
 def _brackets(tree: Tree, counted: frozenset[int]) -> list[tuple[Node, Bracket]]:
     return [
-        (node, (_plain(node.label), words))
+        (node, (plain_label(node.label), words))
         for node in tree.constituents()
         if (words := counted.intersection(node.indices))
-        and _plain(node.label) not in _IGNORED_LABELS
+        and plain_label(node.label) not in IGNORED_LABELS
     ]
 
 

@@ -1,5 +1,6 @@
-"""The files in a path: one file, standard input, a folder, or a gzip, tar or zip archive."""
+"""The files in a path: one file, standard input, a folder or an archive, compressed or not."""
 
+import bz2
 import gzip
 import io
 import lzma
@@ -15,7 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from ..errors import FormatError
 from .limits import check_expansion
@@ -76,7 +77,8 @@ class Source:
 
     @property
     def path(self) -> PurePosixPath:
-        return PurePosixPath(self.name.replace("\\", "/").replace(":", "/").removesuffix(".gz"))
+        name = re.sub(r"\.(gz|bz2|xz)$", "", self.name)
+        return PurePosixPath(name.replace("\\", "/").replace(":", "/"))
 
     def error(self, place: str, cause: object) -> FormatError:
         return FormatError(f"{self.name}, {place}: {cause}")
@@ -129,8 +131,9 @@ def _unpack(source: Source, budget: _Budget, depth: int) -> Iterator[Source]:
     is_zip, is_tar = head.startswith((b"PK\3\4", b"PK\5\6")), head[257:263] in _TAR_MARKS
     if depth > _MAX_NESTING:
         raise FormatError(f"{source.name}: archives are nested more than {_MAX_NESTING} deep")
-    if head.startswith(b"\x1f\x8b"):
-        stream = Stream(gzip.GzipFile(fileobj=source.stream), source.name, budget)  # type: ignore
+    unpackers = [opener for mark, opener in _COMPRESSIONS.items() if re.match(mark, head)]
+    if unpackers:
+        stream = Stream(unpackers[0](source.stream), source.name, budget)
         yield from _unpack(Source(source.name, stream, source.is_member), budget, depth + 1)
     elif is_zip or is_tar:
         with tempfile.TemporaryFile() as copy:  # Sorting the members takes a file that can seek.
@@ -146,6 +149,11 @@ def _unpack(source: Source, budget: _Budget, depth: int) -> Iterator[Source]:
         yield source
 
 
+_COMPRESSIONS: dict[bytes, Any] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
+}
 _TAR_MARKS = (b"ustar\0", b"ustar ")
 
 

@@ -1,4 +1,3 @@
-import io
 import json
 import subprocess
 import sys
@@ -6,24 +5,9 @@ import sys
 import pytest
 
 from spacy_disco import Tree, read, write
-from spacy_disco.cli import main
 
 from .. import tiny
 from ..examples import T_TEXT, T
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    """Runs the program in an empty folder. Gives its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as exit:
-            main(list(map(str, arguments)))
-        return (exit.value.code, *capsys.readouterr())
-
-    return run
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,105 @@
+"""Running a job on Ray Data."""
+
+import json
+import logging
+import os
+import site
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from ..errors import DiscoError
+from .documents import Corpus, Document, Shard
+from .worker import Done, Worker
+
+LOCAL = "local"
+_BLOCK_BYTES = 2**22
+
+
+def run_on_ray(
+    corpus: Corpus, worker: Worker, workers: int, address: str, gpus: int
+) -> Iterator[Done]:
+    """One task reads the corpus, and `workers` actors parse its shards, each with `gpus` GPUs."""
+    with _connected(address, workers) as ray:
+        context = ray.data.DataContext.get_current()
+        context.enable_progress_bars = False
+        context.target_max_block_size = _BLOCK_BYTES  # The reader hands over this much at a time.
+
+        def pending(unused: dict[str, Any]) -> Iterator[dict[str, str]]:
+            for shard in corpus.shards():
+                if not worker.folder.has(shard.number):
+                    yield {"shard": json.dumps(shard)}
+
+        results = (
+            ray.data.from_items([0])
+            .flat_map(pending, num_cpus=0)
+            .repartition(target_num_rows_per_block=1)
+            .map(
+                _Actor,
+                fn_constructor_args=(worker,),
+                compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=1),
+                num_cpus=1,
+                num_gpus=gpus,
+            )
+        )
+        try:
+            for row in results.iter_rows():
+                yield Done(int(row["documents"]), int(row["sentences"]))
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise DiscoError(f"the job failed on Ray: {cause}") from error
+
+
+class _Actor:
+    def __init__(self, worker: Worker) -> None:
+        self.worker = worker
+
+    def __call__(self, row: dict[str, str]) -> dict[str, int]:
+        number, documents = json.loads(row["shard"])
+        return self.worker(Shard(number, [Document(*fields) for fields in documents]))._asdict()
+
+
+@contextmanager
+def _connected(address: str, workers: int) -> Iterator[Any]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    if address == LOCAL:
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # On any system: loopback only.
+    try:
+        import ray.data
+    except ImportError as error:
+        raise DiscoError("--ray needs the extra: pip install 'spacy_disco[ray]'") from error
+    options = {"logging_level": logging.ERROR, "log_to_driver": False}
+    with tempfile.TemporaryDirectory() as home:
+        try:
+            if address == LOCAL:
+                _start_locally(ray, workers, Path(home), options)
+            else:
+                ray.init(address, **options)
+        except (ConnectionError, ValueError) as error:
+            raise DiscoError(f"Ray at {address} can't be used: {error}") from error
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        try:
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+def _start_locally(ray: Any, workers: int, home: Path, options: dict[str, Any]) -> None:
+    """Even with usage reporting off, Ray asks the clouds' metadata servers where it runs, unless
+    it finds a cluster's config in the home folder. So its processes get a home that has one.
+    """
+    from huggingface_hub.constants import HF_HOME
+
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    kept = {"PYTHONUSERBASE": site.getuserbase(), "HF_HOME": HF_HOME}
+    with patch.dict(os.environ, kept, HOME=str(home), USERPROFILE=str(home)):
+        ray.init(
+            LOCAL,
+            num_cpus=workers + 1,  # The one more cuts blocks into shards.
+            object_store_memory=2**28,
+            include_dashboard=False,
+            **options,
+        )

@@ -1,0 +1,120 @@
+"""A corpus as a stream of shards of documents. The same files always give the same shards."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, starmap
+from pathlib import Path
+from typing import NamedTuple
+
+from ..formats.limits import MAX_LINE_BYTES
+from ..formats.sources import HEAD_BYTES, Source, open_sources
+from ..formats.text import evident_encoding
+
+_LEAST_COST = 100
+"""What a document counts for at least, so that a shard of tiny ones is bounded too."""
+_TOO_LONG = f"it is longer than {MAX_LINE_BYTES >> 20} MB"
+
+
+class Document(NamedTuple):
+    id: str
+    text: str
+    fault: str | None = None
+    """Why it can't be parsed, where reading showed that."""
+
+
+class Shard(NamedTuple):
+    number: int
+    documents: list[Document]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    path: str
+    input_format: str
+    """"auto", "jsonl", "lines" or "paragraphs"."""
+    id_field: str
+    text_field: str
+    shard_characters: int
+
+    def shards(self) -> Iterator[Shard]:
+        documents = chain.from_iterable(map(self._documents, open_sources(self.path)))
+        return starmap(Shard, enumerate(in_groups(documents, self.shard_characters)))
+
+    def _documents(self, source: Source) -> Iterator[Document]:
+        name = source.name.removeprefix(str(Path(self.path).parent)).lstrip("/\\")
+        encoding = evident_encoding(source.stream.head) or "utf-8"
+        kind = self.input_format
+        if kind == "auto":
+            is_json = source.stream.head.decode(encoding, "replace").lstrip().startswith("{")
+            kind = "jsonl" if is_json or source.path.suffix == ".jsonl" else "paragraphs"
+        lines = _lines(source, name, encoding)
+        if kind == "paragraphs":
+            return _paragraphs(lines)
+        filled = (line for line in lines if line.text.strip() or line.fault)
+        return map(self._from_json, filled) if kind == "jsonl" else filled
+
+    def _from_json(self, line: Document) -> Document:
+        try:
+            record = json.loads(line.text)
+        except (ValueError, RecursionError) as error:
+            return line._replace(fault=line.fault or f"it is no JSON: {error}")
+        if not isinstance(record, dict):
+            return line._replace(fault="it is no JSON object")
+        id, text = record.get(self.id_field, line.id), record.get(self.text_field)
+        if type(id) not in (str, int):
+            return line._replace(fault=f"its {self.id_field!r} is no string or whole number")
+        if not isinstance(text, str):
+            return Document(str(id), line.text, f"it has no string under {self.text_field!r}")
+        return Document(str(id), text, line.fault)
+
+
+def in_groups(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
+    """A group ends with the document that brings it to so many characters."""
+    group, size = [], 0
+    for document in documents:
+        group.append(document)
+        size += max(len(document.text), _LEAST_COST)
+        if size >= characters:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _lines(source: Source, name: str, encoding: str) -> Iterator[Document]:
+    """Unlike a treebank's, a line that is broken or endless doesn't end the file."""
+    decoder = codecs.getincrementaldecoder(encoding)(
+        "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    )
+    number, rest, fault = 0, "", None
+    while True:
+        data = source.stream.read(HEAD_BYTES)
+        *lines, last = decoder.decode(data, final=not data).split("\n")
+        for line in lines if data else [*lines, last]:
+            number += 1
+            yield Document(f"{name}:{number}", "" if fault else (rest + line).rstrip("\r"), fault)
+            rest, fault = "", None
+        if not data:
+            return
+        rest += last
+        if len(rest) > MAX_LINE_BYTES:
+            rest, fault = "", _TOO_LONG
+
+
+def _paragraphs(lines: Iterable[Document]) -> Iterator[Document]:
+    """Blank lines part the documents. Each has the id of its first line."""
+    id, fault, size = None, None, 0
+    texts: list[str] = []
+    for line in lines:
+        if line.text.strip() or line.fault:
+            id, size = id or line.id, size + len(line.text)
+            fault = fault or line.fault or (_TOO_LONG if size > MAX_LINE_BYTES else None)
+            if not fault:
+                texts.append(line.text)
+        elif id is not None:
+            yield Document(id, "\n".join(texts), fault)
+            id, fault, size, texts = None, None, 0, []
+    if id is not None:
+        yield Document(id, "\n".join(texts), fault)

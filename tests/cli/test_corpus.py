@@ -1,0 +1,89 @@
+"""Whole jobs, in real processes."""
+
+import json
+import multiprocessing
+import random
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+from spacy_disco import read
+
+DOCUMENTS = 240
+OPTIONS = ["--shard-characters", "600", "--workers", "1"]
+
+
+@pytest.fixture
+def command(run, nlp_folder):
+    records = [{"id": f"d{n}", "text": f"De kat slaapt. Nummer {n}."} for n in range(DOCUMENTS)]
+    records[5]["text"] = None
+    Path("in.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    return ["corpus", "in.jsonl", "out", "--model", str(nlp_folder), *OPTIONS]
+
+
+def shards():
+    return {path: path.stat().st_mtime_ns for path in Path("out/trees").glob("[!.]*")}
+
+
+def wait_for_shards(count):
+    deadline = time.monotonic() + 200
+    while len(shards()) < count:
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def assert_each_document_once():
+    wanted = [f"d{n}#{sentence}" for n in range(DOCUMENTS) if n != 5 for sentence in (1, 2)]
+    assert [tree.id for tree in read("out/trees")] == wanted
+    assert json.loads(Path("out/rejects.jsonl").read_text())["id"] == "d5"
+
+
+@pytest.mark.filterwarnings("ignore:a worker died")
+def test_a_job_and_a_worker_that_are_killed(run, command):
+    moments = random.Random(0)
+    with subprocess.Popen([sys.executable, "-m", "spacy_disco", *command]) as job:
+        wait_for_shards(moments.randint(1, 8))
+        job.kill()
+    before = shards()
+    assert len(before) < 30
+
+    def kill_the_worker():
+        wait_for_shards(len(before) + moments.randint(2, 8))
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()
+
+    others = set(multiprocessing.active_children())
+    killer = threading.Thread(target=kill_the_worker)
+    killer.start()
+    status, _, messages = run(*command)
+    killer.join()
+    assert status == 0
+    assert "a worker died" in messages
+    assert "1 document(s) could not be parsed" in messages
+    assert_each_document_once()
+    assert before.items() <= shards().items()
+
+    assert run(*command)[2].startswith("0 shards")
+    Path("in.jsonl").write_text("Iets anders.")
+    status, _, messages = run(*command)
+    assert status == 1
+    assert "another input" in messages
+
+
+def test_a_job_on_a_local_ray(command):
+    pytest.importorskip("ray")
+    job = [sys.executable, "-m", "spacy_disco", *command, "--ray", "local"]
+    done = subprocess.run(job, capture_output=True, text=True, timeout=150)
+    assert done.returncode == 0, done.stderr
+    assert "40 shards, 240 documents, 478 sentences" in done.stderr
+    assert_each_document_once()
+
+
+def test_a_missing_model_leaves_no_folder(run, command):
+    status, _, messages = run(*command[:4], "nowhere")
+    assert (status, Path("out").exists()) == (1, False)
+    assert "nowhere: no such folder" in messages

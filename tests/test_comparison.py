@@ -1,26 +1,32 @@
 import pytest
 
-from benchmarks import comparison
+from benchmarks import comparison, systems
 from spacy_disco import DiscoError, write
 
 from .examples import sample_trees
 
 
 def test_the_comparison_writes_its_table_and_resumes(transformer_folder, tmp_path, monkeypatch):
+    monkeypatch.setitem(systems._FAST, "precision", "auto")
     for split in ("train", "dev", "test"):
-        write(sample_trees(split)[4:6], tmp_path / f"{split}.spacy")
+        write(sample_trees(split)[4:7], tmp_path / f"{split}.spacy")
     table = tmp_path / "table.md"
+
+    table.write_text(f"Before\n{comparison.START}old{comparison.END}\nAfter\n")
 
     def compare(*rows, epochs=1):
         paths = {"folder": tmp_path / "runs", "table": table}
         comparison.main(
             tmp_path, encoder=transformer_folder, epochs=epochs, row=list(rows), **paths
         )
-        return [line.split(" | ") for line in table.read_text().splitlines()[6:]]
+        first, *lines, last = table.read_text().splitlines()
+        assert (first, last) == ("Before", "After")
+        return [line.split(" | ") for line in lines if line.startswith("| ")][1:]
 
-    (first,) = compare("Uni B")
+    first = compare("Uni B", "Default")
+    assert [row[1] for row in first[3:]] == ["Sun et al. (Uni B)"] * 2
     monkeypatch.setattr(comparison, "train", None)
     again, ceiling = compare("Uni B", "Gold order, spans")
-    assert (again, first[0], ceiling[3]) == (first, "| Uni B", "100.0")
+    assert (again, again[0], ceiling[3]) == (first[0], "| Uni B", "100.0")
     with pytest.raises(DiscoError, match="name another"):
         compare("Uni B", epochs=2)

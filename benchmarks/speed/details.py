@@ -1,0 +1,112 @@
+"""Where our default spends its time: by stage, by sentence length, and in training."""
+
+from collections import Counter
+from functools import wraps
+from itertools import chain, cycle, islice
+from time import perf_counter
+from typing import Any
+from unittest.mock import patch
+
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+
+from spacy_disco.cli.loading import parser_of
+from spacy_disco.models.parser import head_shim
+from spacy_disco.modules import reordering_parser
+from spacy_disco.modules.actions import ActionScorer
+from spacy_disco.modules.encoder import WordEncoder
+from spacy_disco.modules.layers import Context
+from spacy_disco.modules.spans import SpanScorer
+
+from .measuring import Job, peak_gigabytes, seconds_of
+from .systems import load_ours, parse_with, untrained
+
+_STAGES = {
+    "encoder": (WordEncoder, "forward"),
+    "BiLSTM": (Context, "forward"),
+    "orders": (ActionScorer, "candidates"),
+    "spans": (SpanScorer, "options"),
+    "choosing the tree": (reordering_parser, "best_parses"),
+}
+_LENGTHS = (5, 10, 20, 40, 80, 160, 300)
+_WORDS = 900
+_STEPS = 8
+
+
+def details(job: Job) -> dict[str, dict[str, str]]:
+    nlp = load_ours(job)
+    parse_with(nlp, job["sentences"][:20])
+    figures = {"Share of the time": _stages(nlp, job), "Words/s by length": _lengths(nlp, job)}
+    head = head_shim(parser_of(nlp).model).module
+    with patch.multiple(head, orders=1), patch.multiple(head.actions, rearrangement="F&B"):
+        shares = _stages(nlp, job)
+    figures["The same with one order, from F&B"] = shares
+    if job["long_doc"]:
+        figures["One long Doc"] = _long_doc(nlp, job)
+    return {**figures, "Training": _training(job)}
+
+
+def _stages(nlp: Any, job: Job) -> dict[str, str]:
+    spent: Counter[str] = Counter()
+
+    def timed(stage: str, function: Any) -> Any:
+        @wraps(function)
+        def wrapper(*arguments: Any) -> Any:
+            start = perf_counter()
+            result = function(*arguments)
+            spent[stage] += perf_counter() - start  # type: ignore[assignment]
+            return result
+
+        return wrapper
+
+    for stage, (owner, name) in _STAGES.items():
+        patch.object(owner, name, timed(stage, getattr(owner, name))).start()
+    total = seconds_of(parse_with, nlp, job["sentences"])
+    patch.stopall()
+    shares = {**spent, "Docs and trees": total - spent.total()}
+    return {stage: f"{seconds / total:.1%}" for stage, seconds in shares.items()}
+
+
+def _lengths(nlp: Any, job: Job) -> dict[str, str]:
+    """The running text is cut into stretches of each length."""
+    speeds = {}
+    for length in _LENGTHS:
+        words = cycle(chain.from_iterable(job["sentences"]))
+        sentences = [list(islice(words, length)) for _ in range(_WORDS // length)]
+        speed = len(sentences) * length / seconds_of(parse_with, nlp, sentences)
+        speeds[f"{length} words:"] = f"{speed:.0f}"
+    return speeds
+
+
+def _long_doc(nlp: Any, job: Job) -> dict[str, str]:
+    sentences = list(islice(cycle(job["sentences"]), job["long_doc"]))
+    starts: list[Any] = [not place for words in sentences for place in range(len(words))]
+    doc = nlp(Doc(nlp.vocab, words=list(chain.from_iterable(sentences)), sent_starts=starts))
+    return {"trees": str(len(doc._.disco_trees)), "peak memory": f"{peak_gigabytes():.2f} GB"}
+
+
+def _training(job: Job) -> dict[str, str]:
+    """A whole step, and the same encoder's passes and update alone. Neither has the cache."""
+    no_cache = {"components.disco_constituency.model.tok2vec.cache_megabytes": 0}
+    nlp, examples = untrained(job, "default", no_cache)
+    batcher = registry.resolve({"batcher": nlp.config["training"]["batcher"]})["batcher"]
+    batches = list(batcher(examples[:256]))
+    batches = batches[:: max(1, len(batches) // _STEPS)]
+    encoder = parser_of(nlp).model.get_ref("tok2vec").shims[0].module
+    ours = nlp.create_optimizer()
+    plain = torch.optim.AdamW([w for w in encoder.parameters() if w.requires_grad], fused=True)
+
+    def whole_step(batch: list[Any]) -> None:
+        nlp.update(batch, sgd=ours)
+
+    def bare_step(batch: list[Any]) -> None:
+        encoder.train()([[token.text for token in eg.x] for eg in batch]).square().mean().backward()
+        plain.step()
+        plain.zero_grad()
+
+    whole_step(batches[0])
+    times = [(seconds_of(whole_step, batch), seconds_of(bare_step, batch)) for batch in batches]
+    whole, bare = map(sum, zip(*times, strict=True))
+    words = sum(len(example.x) for batch in batches for example in batch)
+    return {"words/s": f"{words / whole:.0f}", "of the bare encoder's speed": f"{bare / whole:.0%}"}

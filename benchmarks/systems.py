@@ -1,0 +1,107 @@
+"""The components that the comparison trains, and the rows that combine them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from spacy.util import load_config
+
+CONFIGS = Path(__file__).parent.parent / "configs"
+REORDER, PARSE = "disco_reorder", "disco_constituency"
+
+_FAST = {"precision": "int8", "cache_megabytes": 2000}
+_FROZEN_LAYERS = 3
+_DEV_SENTENCES = 350
+
+
+@dataclass(frozen=True)
+class Component:
+    config: str
+    factory: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    bilstm: dict[str, Any] | None = None
+    """Settings for its config's BiLSTM, if it stays on that."""
+    epochs: float = 0
+    """In place of the common number, for a system that has no pretrained part."""
+
+    def training_config(self, encoder: str) -> Any:
+        """default.cfg, with this component in the place of its own."""
+        config = load_config(CONFIGS / "default.cfg")
+        shared = config["components"][PARSE]["model"]["tok2vec"]
+        source = load_config(CONFIGS / f"{self.config}.cfg")
+        block = source["components"][self.factory]
+        model = block["model"]
+        model.update({"learn_rate_scale": 1.0, **self.settings})
+        for key in model.keys() & {"tok2vec", "backward_tok2vec"}:
+            if self.bilstm is None:
+                model[key] = {**shared, **_FAST, "frozen_layers": _FROZEN_LAYERS}
+            else:
+                model[key].update(_FAST, **self.bilstm)
+        config["vars"]["encoder"] = encoder
+        config["nlp"]["pipeline"] = [self.factory]
+        config["components"] = {self.factory: block}
+        # Alone, a parser of reordered words has nothing but the gold order to be evaluated on.
+        is_second_stage = self.factory == PARSE and REORDER in source["components"]
+        config["corpora"]["dev"].update(gold_order=is_second_stage, limit=_DEV_SENTENCES)
+        return config
+
+
+@dataclass(frozen=True)
+class Row:
+    parser: str
+    reorderer: str | None = None
+    rearrangement: str | None = None
+    orders: int | None = None
+    gold_order: bool = False
+
+
+# The papers' sizes would cost more than the encoder does, and their dropout is for long runs.
+_ATTENTION = {"width": 512, "depth": 1, "dropout": 0.0, "learn_rate_scale": 0.6}
+_EDGES = {"edge_width": 400, "label_width": 100, "edge_dropout": 0.1, "label_dropout": 0.1}
+_BI = {**_EDGES, "pair_width": 48}
+_SMALL_BILSTM = {
+    "width": 250,
+    "depth": 2,
+    "dropout": 0.1,
+    "word_rows": 20_000,
+    "word_width": 50,
+    "character_hidden_width": 100,
+    "transformer_width": 200,
+    "embedding_dropout": 0.1,
+}
+COMPONENTS = {
+    "default": Component("default", PARSE),
+    "spans": Component("paper_uni", PARSE, {**_ATTENTION, "label_width": 384}),
+    "uni": Component("paper_uni", REORDER, {**_EDGES, "head_dropout": 0.1}),
+    "bi": Component("paper_bi", REORDER, _BI),
+    "attach-juxtapose": Component(
+        "paper_attach_juxtapose", PARSE, {**_ATTENTION, "graph_width": 160}
+    ),
+    "static": Component("stack_free", PARSE, {"oracle": "static"}),
+    "dynamic": Component("stack_free", PARSE),
+    "bi-lstm": Component("paper_bi_lstm", REORDER, _BI, _SMALL_BILSTM),
+    "dynamic-lstm": Component("stack_free", PARSE, bilstm={}, epochs=10),
+}
+DEFAULT = "Default"
+ROWS = {
+    DEFAULT: Row("default"),
+    "Default, the best order alone": Row("default", orders=1),
+    "Default, F&B": Row("default", rearrangement="F&B"),
+    "Uni F": Row("spans", "uni", "F"),
+    "Uni B": Row("spans", "uni", "B"),
+    "Uni F&B": Row("spans", "uni", "F&B"),
+    "Bi F(&B)": Row("spans", "bi", "F"),
+    "Bi (F&)B": Row("spans", "bi", "B"),
+    "Bi B&F": Row("spans", "bi", "B&F"),
+    "Bi F&B": Row("spans", "bi", "F&B"),
+    "Uni F&B, attach-juxtapose": Row("attach-juxtapose", "uni", "F&B"),
+    "Stack-free, static oracle": Row("static"),
+    "Stack-free, dynamic oracle": Row("dynamic"),
+    "Gold order, default": Row("default", gold_order=True),
+    "Gold order, spans": Row("spans", gold_order=True),
+    "Gold order, attach-juxtapose": Row("attach-juxtapose", gold_order=True),
+    "BiLSTM: Bi F&B": Row("spans", "bi-lstm"),
+    "BiLSTM: stack-free": Row("dynamic-lstm"),
+}
+RIVALS = {"Sun et al.": ("Uni ", "Bi ", "BiLSTM: Bi"), "Coavoux and Cohen": ("Stack-free",)}
+"""How the names of each paper's rows start."""

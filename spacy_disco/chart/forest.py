@@ -16,9 +16,9 @@ import numpy
 
 from .cky import best_spans
 
-_TREE_WEIGHT = 0.2
+_TREE_WEIGHT = 0.5
 """What the log-odds of an order's best tree count for, beside the order's own score."""
-_TEMPERATURE = 2.5
+_TEMPERATURE = 5.0
 _PHRASE_BONUS = 0.4
 """F1 is highest when phrases a little under even odds are kept too."""
 _LEAST = 1e-6

@@ -21,6 +21,8 @@ class Component:
     settings: dict[str, Any] = field(default_factory=dict)
     bilstm: dict[str, Any] | None = None
     """Settings for its config's BiLSTM, if it stays on that."""
+    adds_context: bool = False
+    """Whether it gets the default's BiLSTM over the transformer, having no layers of its own."""
     epochs: float = 0
     """In place of the common number, for a system that has no pretrained part."""
 
@@ -34,7 +36,9 @@ class Component:
         model.update({"learn_rate_scale": 1.0, **self.settings})
         for key in model.keys() & {"tok2vec", "backward_tok2vec"}:
             if self.bilstm is None:
-                model[key] = {**shared, **_FAST, "frozen_layers": _FROZEN_LAYERS}
+                layer = {**shared, **_FAST, "frozen_layers": _FROZEN_LAYERS}
+                context = {"@architectures": "spacy_disco.Context.v1", "tok2vec": layer}
+                model[key] = context if self.adds_context else layer
             else:
                 model[key].update(_FAST, **self.bilstm)
         config["vars"]["encoder"] = encoder
@@ -59,6 +63,7 @@ class Row:
 _ATTENTION = {"width": 512, "depth": 1, "dropout": 0.0, "learn_rate_scale": 0.6}
 _EDGES = {"edge_width": 400, "label_width": 100, "edge_dropout": 0.1, "label_dropout": 0.1}
 _BI = {**_EDGES, "pair_width": 48}
+_CONTEXT = {"depth": 1, "learn_rate_scale": 1.5}
 _SMALL_BILSTM = {
     "width": 250,
     "depth": 2,
@@ -72,13 +77,13 @@ _SMALL_BILSTM = {
 COMPONENTS = {
     "default": Component("default", PARSE),
     "spans": Component("paper_uni", PARSE, {**_ATTENTION, "label_width": 384}),
-    "uni": Component("paper_uni", REORDER, {**_EDGES, "head_dropout": 0.1}),
-    "bi": Component("paper_bi", REORDER, _BI),
+    "uni": Component("paper_uni", REORDER, {**_EDGES, "head_dropout": 0.1}, adds_context=True),
+    "bi": Component("paper_bi", REORDER, _BI, adds_context=True),
     "attach-juxtapose": Component(
         "paper_attach_juxtapose", PARSE, {**_ATTENTION, "graph_width": 160}
     ),
-    "static": Component("stack_free", PARSE, {"oracle": "static"}),
-    "dynamic": Component("stack_free", PARSE),
+    "static": Component("stack_free", PARSE, {**_CONTEXT, "oracle": "static"}),
+    "dynamic": Component("stack_free", PARSE, _CONTEXT),
     "bi-lstm": Component("paper_bi_lstm", REORDER, _BI, _SMALL_BILSTM),
     "dynamic-lstm": Component("stack_free", PARSE, bilstm={}, epochs=10),
 }

@@ -27,7 +27,7 @@ def main(treebank: str, model: str = "nl", documents: int = 50, workers: int = 2
             source = Path(folder, "in.jsonl")
             source.write_text("".join(f"{json.dumps({'text': text})}\n" for text in texts))
             options = f"--model={model}", f"--workers={workers}", "--shard-characters=25000"
-            command = [sys.executable, "-m", "spacy_disco", "corpus", source, Path(folder, "out")]
+            command = [sys.executable, "-m", "spacy_disco", "corpus", str(source), f"{folder}/out"]
             start = time.perf_counter()
             _, status, usage = os.wait4(subprocess.Popen([*command, *options]).pid, 0)
             seconds = time.perf_counter() - start

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -20,15 +20,10 @@ from ..errors import DiscoError, FormatError
 from ..formats.output import write_whole
 from ..transforms import move_punctuation
 from ..trees import Tree
-from .reading import Encoding, From, SkipErrors, Traces, Treebank, read_treebank
+from .reading import Encoding, From, Punctuation, SkipErrors, Traces, Treebank, read_treebank
 from .terminal import track
 
 _NAMES = ", ".join(FORMATS)
-
-Punctuation = Annotated[
-    Literal["move"] | None,
-    typer.Option(help="First move it from the root into phrases, so that it makes no gaps."),
-]
 
 
 def draw(

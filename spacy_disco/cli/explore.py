@@ -9,9 +9,8 @@ import typer
 from ..errors import DiscoError
 from ..explore import Explorer, Server
 from ..transforms import move_punctuation
-from .draw import Punctuation
 from .loading import MODEL_HELP, Encoder, GpuId, Precision, load_pipeline
-from .reading import Encoding, From, SkipErrors, Traces, read_treebank
+from .reading import Encoding, From, Punctuation, SkipErrors, Traces, read_treebank
 from .terminal import note, track
 
 

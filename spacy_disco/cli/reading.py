@@ -1,7 +1,7 @@
 """The options that say how to read a treebank."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -19,6 +19,10 @@ From = Annotated[
 To = Annotated[str | None, typer.Option(help=f"The format to write: {FORMAT_NAMES}.")]
 Encoding = Annotated[str | None, typer.Option(help="The input's encoding, if not evident.")]
 Traces = Annotated[bool, typer.Option(help="Turn Penn traces into phrases with gaps.")]
+Punctuation = Annotated[
+    Literal["move"] | None,
+    typer.Option(help="First move it from the root into phrases, so that it makes no gaps."),
+]
 SkipErrors = Annotated[
     bool, typer.Option("--skip-errors", help="Report broken trees and go on, in place of stopping.")
 ]

@@ -13,7 +13,7 @@ from ..formats.output import write_whole
 from ..search import Pattern
 from ..transforms import move_punctuation
 from ..trees import Node, Tree
-from .reading import Encoding, From, SkipErrors, Traces, read_treebank
+from .reading import Encoding, From, Punctuation, SkipErrors, Traces, read_treebank
 from .terminal import track
 
 Show = Literal["sentences", "trees", "drawings", "counts", "json"]
@@ -38,10 +38,7 @@ def search(
     limit: Annotated[
         int | None, typer.Option(min=1, help="Stop after this many sentences with a match.")
     ] = None,
-    punctuation: Annotated[
-        Literal["move"] | None,
-        typer.Option(help="First move it from the root into phrases, so that it makes no gaps."),
-    ] = None,
+    punctuation: Punctuation = None,
     output: Annotated[str, typer.Option("--output", "-o", help="The file to write.")] = "-",
     from_: From = None,
     traces: Traces = True,

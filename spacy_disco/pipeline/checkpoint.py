@@ -66,9 +66,8 @@ class Checkpoint:
             optimizer.nr_update[key] = self._updates[name]
             for table in _TABLES:
                 if (stored := tensors.get(f"{table} {name}")) is not None:
-                    getattr(optimizer, table)[key] = get_current_ops().asarray(
-                        stored.numpy().copy()
-                    )
+                    array: Any = stored.numpy().copy()
+                    getattr(optimizer, table)[key] = get_current_ops().asarray(array)
 
 
 def _weights(nlp: Language) -> Iterator[tuple[str, tuple[int, str], Tensor]]:

@@ -1,11 +1,10 @@
-import io
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from spacy_disco import Tree, write
-from spacy_disco.cli import main
 from spacy_disco.drawing import draw, draw_actions
 
 from ..examples import T_TEXT, T, sample_trees
@@ -14,17 +13,9 @@ TREES = [tree.replace(id=f"s{number}") for number, tree in enumerate(sample_tree
 
 
 @pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def run(run):
     write(TREES, "trees.jsonl", "json")
-
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as exit:
-            main(["draw", *arguments])
-        return (exit.value.code, *capsys.readouterr())
-
-    return run
+    return partial(run, "draw")
 
 
 def test_draws_standard_input(run):

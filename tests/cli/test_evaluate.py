@@ -6,9 +6,6 @@ from spacy_disco import write
 
 from .. import tiny
 from ..examples import T_TEXT, T
-from . import test_commands
-
-run = test_commands.run
 
 WRONG = T.replace(labels=[*T.labels[:-1], "NP"], scores=[*[None] * 5, 0.5, 1.0, 1.0, 0.25])
 

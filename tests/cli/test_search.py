@@ -7,9 +7,6 @@ import pytest
 from spacy_disco import Tree, read, write
 
 from ..examples import T_TEXT, T
-from . import test_commands
-
-run = test_commands.run
 
 MARKED = "[VP Darüber] muss [VP nachgedacht werden] ."
 LOOSE = "(ROOT (NP (N 0=a) (N 2=b)) ($, 1=,))"

@@ -1,0 +1,61 @@
+"""The manual's examples run and print what they say, its commands exist, and its links hold."""
+
+import re
+import shlex
+
+import pytest
+import typer
+from huggingface_hub import try_to_load_from_cache
+
+from spacy_disco.cli import app
+
+from .examples import PROJECT
+
+PAGES = [
+    PROJECT / "README.md",
+    *sorted(PROJECT.glob("docs/*.md")),
+    *sorted(PROJECT.glob("spacy_disco/bundled/*/README.md")),
+]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf8"), re.M | re.S)
+
+
+def pages(language=None):
+    chosen = [page for page in PAGES if language is None or blocks(page, language)]
+    return pytest.mark.parametrize("page", chosen, ids=lambda page: str(page.relative_to(PROJECT)))
+
+
+@pages("python")
+def test_python_examples(page, tmp_path, monkeypatch, capsys):
+    code = "\n".join(blocks(page, "python"))
+    weights = try_to_load_from_cache("FacebookAI/roberta-base", "model.safetensors")
+    if "add_pipe" in code and not isinstance(weights, str):
+        pytest.skip("needs the English encoder in the cache")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "assets").symlink_to(PROJECT / "assets")
+    exec(compile(code, str(page), "exec"), {})
+    output = capsys.readouterr().out
+    for promised in re.findall(r"^\s*print\(.*\)  # (.*)$", code, re.M):
+        assert promised in output
+
+
+@pages("sh")
+def test_commands_take_their_options(page):
+    program = typer.main.get_command(app)
+    text = "".join(blocks(page, "sh")).replace("\\\n", "")
+    for line in re.findall(r"spacy-disco (.*?)(?= \| | && |$)", text, re.M):
+        name, *arguments = shlex.split(line, comments=True)
+        assert program.commands[name].make_context(name, arguments).params
+
+
+@pages()
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf8"))
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

@@ -90,7 +90,7 @@ def _follow(results: Iterable[Done]) -> None:
 
     def report() -> None:
         speed = sentences / max(time.monotonic() - start, 1e-3)
-        note(f"{shards:,} shards, {documents:,} documents, {sentences:,} sentences, {speed:.0f}/s")
+        note(f"Shards: {shards:,}. Documents: {documents:,}. Trees: {sentences:,} ({speed:.0f}/s).")
 
     for done in results:
         shards += 1

@@ -1,6 +1,7 @@
 """A corpus as a stream of shards of documents. The same files always give the same shards."""
 
 import codecs
+import io
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -85,16 +86,15 @@ def in_groups(documents: Iterable[Document], characters: int) -> Iterator[list[D
 
 def _lines(source: Source, name: str, encoding: str) -> Iterator[Document]:
     """Unlike a treebank's, a line that is broken or endless doesn't end the file."""
-    decoder = codecs.getincrementaldecoder(encoding)(
-        "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    )
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
     number, rest, fault = 0, "", None
     while True:
         data = source.stream.read(HEAD_BYTES)
         *lines, last = decoder.decode(data, final=not data).split("\n")
         for line in lines if data else [*lines, last]:
             number += 1
-            yield Document(f"{name}:{number}", "" if fault else (rest + line).rstrip("\r"), fault)
+            yield Document(f"{name}:{number}", "" if fault else rest + line, fault)
             rest, fault = "", None
         if not data:
             return

@@ -67,7 +67,7 @@ def test_a_job_and_a_worker_that_are_killed(run, command):
     assert_each_document_once()
     assert before.items() <= shards().items()
 
-    assert run(*command)[2].startswith("0 shards")
+    assert run(*command)[2].startswith("Shards: 0.")
     Path("in.jsonl").write_text("Iets anders.")
     status, _, messages = run(*command)
     assert status == 1
@@ -79,7 +79,7 @@ def test_a_job_on_a_local_ray(command):
     job = [sys.executable, "-m", "spacy_disco", *command, "--ray", "local"]
     done = subprocess.run(job, capture_output=True, text=True, timeout=150)
     assert done.returncode == 0, done.stderr
-    assert "40 shards, 240 documents, 478 sentences" in done.stderr
+    assert "Shards: 40. Documents: 240. Trees: 478" in done.stderr
     assert_each_document_once()
 
 

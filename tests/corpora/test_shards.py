@@ -22,7 +22,7 @@ def documents_of(path, input_format="auto"):
 @pytest.mark.parametrize("compress", [bytes, gzip.compress, bz2.compress, lzma.compress])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_is_cut_into_paragraphs_or_lines(tmp_path, compress, encoding):
-    (tmp_path / "a").write_bytes(compress("Één\r\ntwee\n\n \nDrie".encode(encoding)))
+    (tmp_path / "a").write_bytes(compress("Één\r\ntwee\r\r \nDrie".encode(encoding)))
     assert documents_of(tmp_path / "a") == [Document("a:1", "Één\ntwee"), Document("a:5", "Drie")]
     assert [found.id for found in documents_of(tmp_path / "a", "lines")] == ["a:1", "a:2", "a:5"]
 

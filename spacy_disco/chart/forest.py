@@ -5,11 +5,11 @@ that the orders give it, weighted by how likely each order is.
 """
 
 import heapq
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy
@@ -54,30 +54,43 @@ def best_parses(candidates: Sequence[Candidate], count: int = 1) -> list[Parse]:
     """Up to `count` distinct trees, the likeliest first."""
     charts, log_total = _pool(candidates)
     # Lawler's method: once a best tree is taken, the others split into parts that each have one.
-    queue: list[tuple[float, int, _Chart, list[int], list[int], list[int]]] = []
-    pushed = 0
+    # A part waits under a bound on its gain, and is solved only if it comes to the front.
+    queue: list[tuple[float, int, _Part]] = []
+    turns = itertools.count()
 
-    def push(chart: _Chart, required: list[int], banned: list[int]) -> None:
-        nonlocal pushed
-        chosen = chart.best(required, banned)
-        if chosen is not None:
-            gain = sum(chart.options[number].gain for number in chosen)
-            heapq.heappush(queue, (-round(gain, 9), pushed, chart, chosen, required, banned))
-            pushed += 1
+    def push(part: _Part) -> None:
+        heapq.heappush(queue, (-round(part.gain, 9), next(turns), part))
 
     for chart in charts:
-        push(chart, [], [])
+        push(_Part(chart, math.inf, [], []))
     parses: dict[frozenset[tuple[int, int]], Parse] = {}
     while queue:
-        loss, _, chart, chosen, required, banned = heapq.heappop(queue)
-        phrases = [chart.options[number] for number in chosen]
+        part = heapq.heappop(queue)[2]
+        chart = part.chart
+        if part.chosen is None:
+            if (chosen := chart.best(part.required, part.banned)) is not None:
+                push(part._replace(gain=chart.gain(chosen), chosen=chosen))
+            continue
+        phrases = [chart.options[number] for number in part.chosen]
         key = frozenset((chart.words(phrase), phrase.label) for phrase in phrases)
-        parses.setdefault(key, Parse(chart.order, phrases, math.exp(min(0, -loss - log_total))))
+        probability = math.exp(min(0, part.gain - log_total))
+        parses.setdefault(key, Parse(chart.order, phrases, probability))
         if len(parses) == count:
             break
-        for part in _others(len(chart.options), chosen, required, banned):
-            push(chart, *part)
+        for other in _others(part, part.chosen):
+            push(other)
     return list(parses.values())
+
+
+class _Part(NamedTuple):
+    """The trees of a chart that have some options and lack others."""
+
+    chart: "_Chart"
+    gain: float
+    required: list[int]
+    banned: list[int]
+    chosen: list[int] | None = None
+    """The best of them, once it is known. Until then, `gain` is only a bound."""
 
 
 class _Chart:
@@ -86,11 +99,14 @@ class _Chart:
     def __init__(self, order: Sequence[int], options: Sequence[Option]) -> None:
         self.order = order
         self.options = options
-        self._prefixes = list(accumulate((1 << word for word in order), initial=0))
+        self._prefixes = list(itertools.accumulate((1 << word for word in order), initial=0))
 
     def words(self, option: Option) -> int:
         """A bit for each of the option's words."""
         return self._prefixes[option.last + 1] - self._prefixes[option.first]
+
+    def gain(self, chosen: Sequence[int]) -> float:
+        return sum(self.options[number].gain for number in chosen)
 
     def best(self, required: Sequence[int] = (), banned: Sequence[int] = ()) -> list[int] | None:
         """The numbers of the best tree's options, or `None` if no tree has all that it must."""
@@ -142,22 +158,21 @@ def _weights(candidates: Sequence[Candidate], charts: Sequence[_Chart]) -> list[
     if len(candidates) == 1:
         return [1.0]
     scores = [
-        candidate.score + _TREE_WEIGHT * sum(chart.options[n].gain for n in chart.best() or ())
+        candidate.score + _TREE_WEIGHT * chart.gain(chart.best() or ())
         for candidate, chart in zip(candidates, charts, strict=True)
     ]
     weights = [math.exp((score - max(scores)) / _TEMPERATURE) for score in scores]
     return [weight / sum(weights) for weight in weights]
 
 
-def _others(
-    options: int, chosen: list[int], required: list[int], banned: list[int]
-) -> Iterator[tuple[list[int], list[int]]]:
-    """Required and banned options that cover each tree but the chosen one exactly once."""
+def _others(part: _Part, chosen: list[int]) -> Iterator[_Part]:
+    """Parts that hold each of its trees but the chosen one exactly once."""
+    chart, gain, required, banned, _ = part
     fixed = {*required, *banned}
     for number in chosen:
         if number not in fixed:
-            yield required, [*banned, number]
+            yield _Part(chart, gain, required, [*banned, number])
             required = [*required, number]
-    for number in sorted(set(range(options)) - fixed - set(chosen)):
-        yield [*required, number], banned
+    for number in sorted(set(range(len(chart.options))) - fixed - set(chosen)):
+        yield _Part(chart, gain + min(0, chart.options[number].gain), [*required, number], banned)
         banned = [*banned, number]

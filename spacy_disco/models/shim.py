@@ -96,22 +96,28 @@ class ModuleShim(PyTorchShim):
                 )
                 weight.data.copy_(xp2torch(updated, device=weight.device))
                 weight.grad = None
-        if hasattr(self.module, "weights_changed"):
-            self.module.weights_changed()
+        self._weights_changed()
 
     @contextmanager
     def use_params(self, params: dict[tuple[int, str], Any]) -> Iterator[None]:
         weights = self.trained_weights() if self.is_built else {}
-        backup = {name: weights[name].data.clone() for name in weights if (self.id, name) in params}
-        if not backup:
-            yield
-            return
-        replacements = {name: xp2torch(params[self.id, name]) for name in backup}
-        self.module.load_state_dict(replacements, strict=False)
+        own = {name: weights[name].data for name in weights if (self.id, name) in params}
+
+        def put(values: dict[str, Tensor]) -> None:
+            for name, value in values.items():
+                weights[name].data = value
+            self._weights_changed()
+
+        put({name: xp2torch(params[self.id, name], device=self.device) for name in own})
         try:
             yield
         finally:
-            self.module.load_state_dict(backup, strict=False)
+            put(own)
+
+    def _weights_changed(self) -> None:
+        for module in self._model.modules() if self.is_built else ():
+            if hasattr(module, "weights_changed"):
+                module.weights_changed()
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self.is_built:

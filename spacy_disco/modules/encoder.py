@@ -77,11 +77,6 @@ class WordEncoder(nn.Module):
         ends = torch.tensor([pieces.firsts, pieces.lasts], device=device).T
         return states.index_select(0, ends.flatten()).view(-1, self.width).float()
 
-    def weights_changed(self) -> None:
-        """The trained weights, that is."""
-        for linear in self.linears:
-            linear.weights_changed()
-
     def forget_copies(self) -> None:
         self._prepared_for = None
         self._cache = FrozenCache(self.cache_megabytes)

@@ -31,6 +31,7 @@ class EncoderLinear(nn.Linear):
         self._copies = {}
 
     def weights_changed(self) -> None:
+        """The shim calls this when it has changed the trained weights."""
         self._copies.pop("merged", None)
 
     def forward(self, input: Tensor) -> Tensor:

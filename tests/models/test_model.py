@@ -134,3 +134,22 @@ def test_training_and_parsing_on_a_gpu(transformer_folder, tmp_path):
         assert tiny.parse_words(nlp, tiny.TRAINED_ON) == tiny.TRAINED_ON
         nlp.to_disk(tmp_path)
     assert tiny.parse_words(spacy.load(tmp_path), tiny.TRAINED_ON) == tiny.TRAINED_ON
+
+
+def test_parsing_follows_the_adapters_as_they_learn(transformer_folder):
+    config = tiny.parser_config(tiny.encoder_config(transformer_folder, adapter_rank=4))
+    nlp = tiny.train(tiny.pipeline(disco_constituency=config), steps=0)
+    tok2vec = nlp.get_pipe("disco_constituency").model.get_ref("tok2vec")
+    optimizer, seen = Adam(0.01, use_averages=True), []
+    for _ in range(3):
+        nlp.update(tiny.examples_of(nlp, tiny.TRAINED_ON), sgd=optimizer)
+        seen.append(tok2vec.predict([nlp.make_doc("De kat")])[0].sum(axis=0).tobytes())
+    with nlp.use_params(optimizer.averages):
+        seen.append(tok2vec.predict([nlp.make_doc("De kat")])[0].sum(axis=0).tobytes())
+    assert len(set(seen)) == 4
+    assert tok2vec.predict([nlp.make_doc("De kat")])[0].sum(axis=0).tobytes() == seen[2]
+
+
+def test_an_untrained_pipeline_can_be_saved_and_loaded(tmp_path):
+    tiny.pipeline(disco_constituency=tiny.parser_config()).to_disk(tmp_path)
+    assert not head_of(spacy.load(tmp_path)).is_built

@@ -62,8 +62,9 @@ class Row:
 # The papers' sizes would cost more than the encoder does, and their dropout is for long runs.
 _ATTENTION = {"width": 512, "depth": 1, "dropout": 0.0, "learn_rate_scale": 0.6}
 _EDGES = {"edge_width": 400, "label_width": 100, "edge_dropout": 0.1, "label_dropout": 0.1}
-_BI = {**_EDGES, "pair_width": 48}
-_CONTEXT = {"depth": 1, "learn_rate_scale": 1.5}
+_UNI = {**_EDGES, "head_dropout": 0.1, "threshold": 0.4}
+_BI = {**_EDGES, "pair_width": 48, "threshold": 0.3}
+_STACK_FREE = {"depth": 1, "score_scale": 4.0}
 _SMALL_BILSTM = {
     "width": 250,
     "depth": 2,
@@ -77,13 +78,13 @@ _SMALL_BILSTM = {
 COMPONENTS = {
     "default": Component("default", PARSE),
     "spans": Component("paper_uni", PARSE, {**_ATTENTION, "label_width": 384}),
-    "uni": Component("paper_uni", REORDER, {**_EDGES, "head_dropout": 0.1}, adds_context=True),
+    "uni": Component("paper_uni", REORDER, _UNI, adds_context=True),
     "bi": Component("paper_bi", REORDER, _BI, adds_context=True),
     "attach-juxtapose": Component(
         "paper_attach_juxtapose", PARSE, {**_ATTENTION, "graph_width": 160}
     ),
-    "static": Component("stack_free", PARSE, {**_CONTEXT, "oracle": "static"}),
-    "dynamic": Component("stack_free", PARSE, _CONTEXT),
+    "static": Component("stack_free", PARSE, {**_STACK_FREE, "oracle": "static"}),
+    "dynamic": Component("stack_free", PARSE, _STACK_FREE),
     "bi-lstm": Component("paper_bi_lstm", REORDER, _BI, _SMALL_BILSTM),
     "dynamic-lstm": Component("stack_free", PARSE, bilstm={}, epochs=10),
 }

@@ -135,6 +135,7 @@ def build_stack_free_parser(
     dropout: float = 0.1,
     oracle: str = "dynamic",
     exploration: float = 0.15,
+    score_scale: float = 1.0,
     learn_rate_scale: float = 1.0,
 ) -> ParserModel:
     """`spacy_disco.StackFreeParser.v1`"""
@@ -148,4 +149,5 @@ def build_stack_free_parser(
         dropout=dropout,
         oracle=oracle,
         exploration=exploration,
+        score_scale=score_scale,
     )

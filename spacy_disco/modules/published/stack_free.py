@@ -73,10 +73,12 @@ class StackFreeParser(Head):
         dropout: float,
         oracle: str,
         exploration: float,
+        score_scale: float,
     ) -> None:
         super().__init__()
         check_choice("oracle", oracle, ("static", "dynamic"))
         self.exploration = exploration if oracle == "dynamic" else 0.0
+        self.score_scale = score_scale
         self.chains = chains_of(labels)
         self.classes = {chain: number for number, chain in enumerate(self.chains)}
         self.context = Context(input_width, width, depth, dropout)
@@ -88,7 +90,10 @@ class StackFreeParser(Head):
 
         def rest_of_network(classes: int) -> nn.Module:
             hidden = nn.Linear(hidden_width, hidden_width)
-            return nn.Sequential(nn.Tanh(), hidden, nn.Tanh(), nn.Linear(hidden_width, classes))
+            output = nn.Linear(hidden_width, classes)
+            with torch.no_grad():
+                output.weight /= score_scale
+            return nn.Sequential(nn.Tanh(), hidden, nn.Tanh(), output)
 
         self.structure = rest_of_network(1)
         self.labels = rest_of_network(len(self.chains))
@@ -159,7 +164,9 @@ class StackFreeParser(Head):
         scores = self.structure(nn.functional.embedding_bag(rows, table, mode="sum"))[:, 0]
         counts = torch.tensor(questions.counts, device=table.device)
         mask = length_mask(counts, max(questions.counts))
-        return scores.new_full(mask.shape, IMPOSSIBLE).masked_scatter(mask, scores)
+        return scores.new_full(mask.shape, IMPOSSIBLE).masked_scatter(
+            mask, scores * self.score_scale
+        )
 
     def _score_labels(self, table: Tensor, questions: _Questions) -> Tensor:
         """The last label starts with ROOT, and no other does. -> (questions, classes)"""
@@ -167,7 +174,7 @@ class StackFreeParser(Head):
         scores = self.labels(nn.functional.embedding_bag(rows, table, mode="sum"))
         is_root = torch.tensor([chain[:1] == (ROOT,) for chain in self.chains], device=table.device)
         is_last = torch.tensor(questions.are_last, device=table.device)
-        return scores.masked_fill(is_last[:, None] != is_root, IMPOSSIBLE)
+        return (scores * self.score_scale).masked_fill(is_last[:, None] != is_root, IMPOSSIBLE)
 
     def _run(
         self,

@@ -13,6 +13,8 @@ from .head import pad_integers
 from .layers import BiLSTM, append_vector, take_rows
 
 _MAX_JUMP = 8
+_SPANS_AT_ONCE = 256
+"""So many stay in a CPU's cache."""
 
 
 class SpanScorer(nn.Module):
@@ -50,10 +52,13 @@ class SpanScorer(nn.Module):
 
         spans = all_spans(lengths, size)
         rows = spans[:, :1] * size + spans[:, 1:]
-        first, first_gate = firsts.index_select(0, rows[:, 0]).chunk(2, dim=1)
-        last, last_gate = lasts.index_select(0, rows[:, 1]).chunk(2, dim=1)
-        hidden = nn.functional.gelu(torch.addcmul(first + last, first_gate, last_gate))
-        return self.output(hidden), spans
+        scores = []
+        for part in rows.split(_SPANS_AT_ONCE) if states.is_cpu and not self.training else [rows]:
+            first, first_gate = firsts.index_select(0, part[:, 0]).chunk(2, dim=1)
+            last, last_gate = lasts.index_select(0, part[:, 1]).chunk(2, dim=1)
+            hidden = nn.functional.gelu(torch.addcmul(first + last, first_gate, last_gate))
+            scores.append(self.output(hidden))
+        return torch.cat(scores), spans
 
     def loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
         """On the gold order. Chains that the scorer lacks are ignored."""

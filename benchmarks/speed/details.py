@@ -37,13 +37,13 @@ _STEPS = 8
 def details(job: Job) -> dict[str, dict[str, str]]:
     nlp = load_ours(job)
     parse_with(nlp, job["sentences"][:20])
-    figures = {"Share of the time": _stages(nlp, job), "Words/s by length": _lengths(nlp, job)}
+    # The long Doc comes first, so that the peak of memory is its own.
+    figures = {"One long Doc": _long_doc(nlp, job)} if job["long_doc"] else {}
+    figures["Share of the time"] = _stages(nlp, job)
+    figures["Words/s by length"] = _lengths(nlp, job)
     head = head_shim(parser_of(nlp).model).module
     with patch.multiple(head, orders=1), patch.multiple(head.actions, rearrangement="F&B"):
-        shares = _stages(nlp, job)
-    figures["The same with one order, from F&B"] = shares
-    if job["long_doc"]:
-        figures["One long Doc"] = _long_doc(nlp, job)
+        figures["The shares with one order, from F&B"] = _stages(nlp, job)
     return {**figures, "Training": _training(job)}
 
 

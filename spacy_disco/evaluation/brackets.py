@@ -12,7 +12,7 @@ from .breakdown import Breakdown
 from .comparison import Comparison, Side, count_gaps
 from .scores import Scores
 
-IGNORED_LABELS = PUNCTUATION_TAGS | {"NOPARSE", "TOP", "ROOT", "VROOT", "-NONE-"}
+_IGNORED_LABELS = PUNCTUATION_TAGS | {"NOPARSE", "TOP", "ROOT", "VROOT", "-NONE-"}
 _SUFFIX = re.compile(r"[-=].*", re.DOTALL)
 
 
@@ -33,7 +33,7 @@ class BracketScorer:
         predicted_tags = dict(zip(predicted_units, predicted.tags, strict=True))
         for word, tag, units in zip(gold.words, gold.tags, gold_units, strict=True):
             self.scores.unaligned_words += units not in predicted_tags
-            if plain_label(tag) in IGNORED_LABELS or scoring_spelling(word) in PUNCTUATION_WORDS:
+            if not is_counted(word, tag):
                 continue
             for unit in units:
                 bits[unit] = 1 << len(bits)
@@ -86,6 +86,11 @@ class BracketScorer:
             self.scores.tree_calibration.add(tree.score, gold.brackets == brackets)
 
 
+def is_counted(word: str, tag: str) -> bool:
+    """Punctuation and empty elements are not."""
+    return not (plain_label(tag) in _IGNORED_LABELS or scoring_spelling(word) in PUNCTUATION_WORDS)
+
+
 @lru_cache(maxsize=4096)
 def plain_label(label: str) -> str:
     if not label.startswith(("-", "=")):
@@ -102,6 +107,6 @@ def _side(tree: Tree, units: Sequence[range], bits: dict[int, int]) -> Side:
     for node in reversed(tree.phrase_numbers):
         covered[tree.parents[node]] |= covered[node]
         label = plain_label(tree.labels[node])
-        if covered[node] and label not in IGNORED_LABELS:
+        if covered[node] and label not in _IGNORED_LABELS:
             nodes[node] = (label, covered[node])
     return Side(tree, nodes, Counter(nodes.values()))

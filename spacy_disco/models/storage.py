@@ -25,8 +25,7 @@ def save_model(model: Model[Any, Any], folder: Path) -> None:
 def load_model(model: Model[Any, Any], folder: Path) -> None:
     model.from_disk(folder / "model")
     for path, shim in _files(model, folder):
-        if not shim.is_built:
-            shim.from_disk(path)
+        shim.from_disk(path)
 
 
 def _files(model: Model[Any, Any], folder: Path) -> Iterator[tuple[Path, ModuleShim]]:

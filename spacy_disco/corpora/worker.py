@@ -1,5 +1,6 @@
 """Parsing one shard, in whichever process."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,8 @@ class Worker:
 
     @cached_property
     def nlp(self) -> Language:
+        # oneDNN would keep a kernel for each of 1,024 batch shapes, scattered over the heap.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
         nlp = self.load()
         nlp("Ready.")  # A model that can't parse at all is no fault of the documents.
         return nlp

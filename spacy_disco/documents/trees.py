@@ -62,7 +62,7 @@ class TokenAnchor:
 
 
 def stored_tree(stored: Stored) -> Tree:
-    return _anchored(_plain_tree(stored), stored.tokens[0].doc, stored.tokens)
+    return anchored(_plain_tree(stored), stored.tokens[0].doc, stored.tokens)
 
 
 def store_tree(tokens: Sequence[Token], tree: Tree) -> None:
@@ -138,8 +138,8 @@ def _joined(doc: Doc, found: list[Stored] | None) -> Tree | None:
     if len(found) == 1:
         return stored_tree(found[0])
     tokens = [token for stored in found for token in stored.tokens]
-    return _anchored(join_trees(map(_plain_tree, found)), doc, tokens)
+    return anchored(join_trees(map(_plain_tree, found)), doc, tokens)
 
 
-def _anchored(tree: Tree, doc: Doc, tokens: Sequence[Token]) -> Tree:
+def anchored(tree: Tree, doc: Doc, tokens: Sequence[Token]) -> Tree:
     return tree._anchored(TokenAnchor(doc, tokens))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import torch
 
 from ..errors import DiscoWarning
+from ..modules.head import MAX_CELLS
 
 MAX_WORDS = 1024
-MAX_CELLS = 48_000
 _GPU_SCALE = 16
 
 

@@ -16,6 +16,8 @@ PADDING = -100
 """The target that `cross_entropy` ignores."""
 IMPOSSIBLE = -1e4
 """The score of a choice that is ruled out."""
+MAX_CELLS = 48_000
+"""The most pairs of words in a padded batch on a CPU."""
 
 
 class Head(nn.Module, ABC):

@@ -13,7 +13,7 @@ from ..errors import ModelError
 from ..reordering import action_graph
 from ..trees import Tree
 from .actions import ActionScorer, ScoredOrder
-from .head import Head, chains_of, lengths_of
+from .head import MAX_CELLS, Head, chains_of, lengths_of
 from .layers import Context
 from .spans import SpanScorer
 from .tagger import Tagger
@@ -21,7 +21,6 @@ from .tagger import Tagger
 _FLOOR = -7.0
 """The log-odds under which a phrase is left out of the chart."""
 _FLOOR_FOR_ALTERNATIVES = -20.0
-_CELLS = 48_000
 
 
 class Reorderer(Head):
@@ -118,7 +117,7 @@ class ReorderingParser(Reorderer):
     ) -> list[list[Candidate]]:
         """The phrases of each order, from parts that are no larger than a batch may be."""
         pairs = [(number, order) for number, orders in enumerate(found) for order in orders]
-        size = max(len(found), _CELLS // states.shape[1] ** 2)
+        size = max(len(found), MAX_CELLS // states.shape[1] ** 2)
         forests: list[list[Candidate]] = [[] for _ in found]
         for start in range(0, len(pairs), size):
             part = pairs[start : start + size]

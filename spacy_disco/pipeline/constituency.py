@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 
 from ..documents.orders import given_orders, store_order
 from ..documents.storage import ORDERS, TREES
-from ..documents.trees import TokenAnchor, store_tree
+from ..documents.trees import anchored, store_tree
 from ..errors import DiscoError, ModelError
 from ..models.parser import ParserModel, head_shim, head_type
 from ..trees import ROOT, Tree
@@ -53,7 +53,7 @@ class DiscoConstituency(DiscoComponent):
         return [
             [
                 [
-                    tree._anchored(TokenAnchor(parsed.tokens[0].doc, parsed.tokens))
+                    anchored(tree, parsed.tokens[0].doc, parsed.tokens)
                     for tree in (cast(Tree, parsed.analysis.tree), *parsed.analysis.alternatives)
                 ]
                 for parsed in sentences

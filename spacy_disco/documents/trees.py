@@ -142,4 +142,4 @@ def _joined(doc: Doc, found: list[Stored] | None) -> Tree | None:
 
 
 def anchored(tree: Tree, doc: Doc, tokens: Sequence[Token]) -> Tree:
-    return tree._anchored(TokenAnchor(doc, tokens))
+    return tree._with(_anchor=TokenAnchor(doc, tokens))

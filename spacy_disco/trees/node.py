@@ -134,26 +134,12 @@ class Node:
 
     def to_tree(self) -> "Tree":
         """A tree of only this node's words, numbered from 0, with the node under its root."""
-        tree, words = self.tree, self.indices
         if self.parent is None:
-            return tree
+            return self.tree
         phrases = [node.number for node in (self, *self.descendants) if not node.is_leaf]
-        nodes = [*words, len(tree), *phrases]
-        numbers = {node: number for number, node in enumerate(nodes)}
-        return tree.replace(
-            words=self.words,
-            lemmas=[tree.lemmas[word] for word in words],
-            morphology=[tree.morphology[word] for word in words],
-            labels=[tree.labels[node] for node in nodes],
-            parents=[numbers.get(tree.parents[node], len(words)) for node in nodes],
-            functions=[tree.functions[node] for node in nodes],
-            scores=[None if node == len(tree) else tree.scores[node] for node in nodes],
-            secondary_edges=[
-                (numbers[child], numbers[parent], function)
-                for child, parent, function in tree.secondary_edges
-                if child in numbers and parent in phrases
-            ],
-        )
+        part = self.tree._select(self.indices, phrases)
+        # The root's score was that of the whole sentence.
+        return part._with(scores=(*part.scores[: len(part)], None, *part.scores[len(part) + 1 :]))
 
     def _spans(self, runs: tuple[tuple[int, ...], ...]) -> list["Span"]:
         anchor = self.tree._doc_anchor()

@@ -156,11 +156,11 @@ class Tree:
 
         return list(Pattern(pattern).matches(self))
 
-    def draw(self, format: str = "text") -> str:
-        """A picture of the tree, as `text`, `svg`, `html` or `tikz`."""
+    def draw(self, format: str = "text", **options: Any) -> str:
+        """A picture of the tree. `spacy_disco.drawing.draw` has the formats and the options."""
         from ..drawing import draw
 
-        return draw(self, format)
+        return draw(self, format, **options)
 
     @property
     def score(self) -> float | None:
@@ -287,10 +287,33 @@ class Tree:
             )
         return self._anchor
 
-    def _anchored(self, anchor: Anchor) -> "Tree":
+    def _with(self, **attributes: Any) -> "Tree":
+        """A copy that is not checked or renumbered, for what doesn't count in equality."""
         tree = object.__new__(Tree)
-        vars(tree).update(vars(self), _anchor=anchor)
+        vars(tree).update(vars(self), **attributes)
         return tree
+
+    def _select(self, words: Sequence[int], phrases: Sequence[int] | None = None) -> "Tree":
+        """A tree of these words, in this order, and of these phrases or else all of them.
+
+        A node whose parent is left out goes under the root.
+        """
+        nodes = [*words, len(self), *(self.phrase_numbers if phrases is None else phrases)]
+        numbers = {node: number for number, node in enumerate(nodes)}
+        return self.replace(
+            words=[self.words[word] for word in words],
+            lemmas=[self.lemmas[word] for word in words],
+            morphology=[self.morphology[word] for word in words],
+            labels=[self.labels[node] for node in nodes],
+            parents=[numbers.get(self.parents[node], len(words)) for node in nodes],
+            functions=[self.functions[node] for node in nodes],
+            scores=[self.scores[node] for node in nodes],
+            secondary_edges=[
+                (numbers[child], numbers[parent], function)
+                for child, parent, function in self.secondary_edges
+                if child in numbers and (phrases is None or parent in phrases)
+            ],
+        )
 
     def _arguments(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in (*_CONTENT, "scores", "id", "in_pieces")}

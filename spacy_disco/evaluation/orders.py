@@ -1,4 +1,4 @@
-"""The measures of reordering of Sun et al., as docs/methods.md defines them."""
+"""The measures of reordering of Sun et al., as docs/evaluation.md defines them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

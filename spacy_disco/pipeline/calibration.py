@@ -9,13 +9,12 @@ import numpy
 from spacy.training import Example
 
 from ..analysis import Analysis
-from ..documents.trees import get_doc_trees
 from ..errors import DiscoError
 from ..evaluation import BracketScorer
 from ..evaluation.calibration import Calibration
+from ..formats.docbin import NO_TREES
 from ..trees import Node, Tree
-from .corpus import NO_TREES
-from .scoring import same_stretches
+from .scoring import add_brackets
 
 CALIBRATION = "calibration"
 """The key of the scalings in a head's spec."""
@@ -44,10 +43,7 @@ def fit_scalings(examples: Iterable[Example]) -> Scalings:
     phrases = scorer.scores.calibration = _Outcomes()
     gapped = scorer.scores.disco_calibration = _Outcomes()
     trees = scorer.scores.tree_calibration = _Outcomes()
-    for example in examples:
-        for gold, predicted in same_stretches(example, get_doc_trees(example.predicted) or []):
-            scorer.add(gold, predicted)
-    if not scorer.scores.sentences:
+    if not add_brackets(scorer, examples).sentences:
         raise DiscoError(f"the data for calibration {NO_TREES}")
     kinds = {"phrase": phrases.pairs - gapped.pairs, "gapped": gapped.pairs, "tree": trees.pairs}
     return {kind: _fit(list(outcomes.elements())) for kind, outcomes in kinds.items()}
@@ -73,7 +69,7 @@ def _rescored(tree: Tree, score: float, scalings: Scalings) -> Tree:
     for number in tree.phrase_numbers:
         kind = "gapped" if Node(tree, number).is_discontinuous else "phrase"
         scores[number] = _scale(scores[number] or 0.0, scalings[kind])
-    return tree.replace(scores=scores)
+    return tree._with(scores=tuple(scores))
 
 
 def _log_odds(probability: float) -> float:

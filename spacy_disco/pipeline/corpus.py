@@ -16,8 +16,6 @@ from ..evaluation.orders import gold_order
 from ..formats.docbin import NO_TREES, read_docs
 from ..reordering import action_graph
 
-__all__ = ["NO_TREES", "Corpus", "gold_tokens_example"]
-
 
 @dataclass(frozen=True)
 class Corpus:

@@ -11,28 +11,37 @@ from ..documents.trees import get_doc_trees, stored_tree
 from ..errors import DiscoError
 from ..evaluation import BracketScorer, Breakdown, Scores
 from ..evaluation.orders import OrderScores, gold_order
+from ..formats.docbin import NO_TREES
 from ..trees import Tree, join_trees
-from .corpus import NO_TREES
 
 
 def score_examples(examples: Iterable[Example], breakdown: Breakdown | None = None) -> Scores:
     """Score Docs whose tokens and sentences may differ from the gold ones."""
     scorer = BracketScorer(breakdown)
-    unparsed = True
-    for example in examples:
-        predicted = get_doc_trees(example.predicted)
-        if predicted:
-            unparsed = False
+
+    def with_orders() -> Iterator[Example]:
+        for example in examples:
             _add_orders(scorer.scores.orders, example)
-            for gold, found in same_stretches(example, predicted):
+            yield example
+
+    return add_brackets(scorer, with_orders())
+
+
+def add_brackets(scorer: BracketScorer, examples: Iterable[Example]) -> Scores:
+    """Count the trees of the examples that are parsed."""
+    any_parsed = False
+    for example in examples:
+        if predicted := get_doc_trees(example.predicted):
+            any_parsed = True
+            for gold, found in _same_stretches(example, predicted):
                 scorer.add(gold, found)
-    if not unparsed and not scorer.scores.sentences:
+    if any_parsed and not scorer.scores.sentences:
         raise DiscoError(f"the evaluation data {NO_TREES}")
     return scorer.scores
 
 
 def score_trees(examples: Iterable[Example], **unused: Any) -> dict[str, Any]:
-    scores = score_examples(examples)
+    scores = add_brackets(BracketScorer(), examples)
     percentages = {
         "bracket_f1": scores.f1,
         "bracket_precision": scores.precision,
@@ -70,7 +79,7 @@ def _add_orders(scores: OrderScores, example: Example) -> None:
             scores.add(gold_order(stored_tree(stored)), found.order, found.edges)
 
 
-def same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[Tree, Tree]]:
+def _same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[Tree, Tree]]:
     """Pairs of trees over the same text. Sentences are joined until both sides end together.
 
     A stretch in which some words have no gold tree is left out.

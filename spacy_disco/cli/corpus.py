@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from ..corpora.cluster import run_on_ray
-from ..corpora.documents import Corpus
+from ..corpora.documents import TextCorpus
 from ..corpora.folder import Folder, fingerprint
 from ..corpora.processes import run_in_processes
 from ..corpora.worker import Done, Worker
@@ -57,7 +57,7 @@ def corpus(
     if folder.path.resolve().is_relative_to(input.resolve()):
         raise DiscoError(f"{output} lies inside the input")
     check_precision(precision)
-    source = Corpus(str(input), input_format.value, id_field, text_field, shard_characters)
+    source = TextCorpus(str(input), input_format.value, id_field, text_field, shard_characters)
     job = {**asdict(source), "input": fingerprint(input), "model": fingerprint(locate(model))}
     job.update(path=input.name, precision=precision)
     if locate(model) == Path(model):

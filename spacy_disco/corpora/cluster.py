@@ -12,7 +12,7 @@ from typing import Any
 from unittest.mock import patch
 
 from ..errors import DiscoError
-from .documents import Corpus, Document, Shard
+from .documents import Document, Shard, TextCorpus
 from .worker import Done, Worker
 
 LOCAL = "local"
@@ -20,7 +20,7 @@ _BLOCK_BYTES = 2**22
 
 
 def run_on_ray(
-    corpus: Corpus, worker: Worker, workers: int, address: str, gpus: int
+    corpus: TextCorpus, worker: Worker, workers: int, address: str, gpus: int
 ) -> Iterator[Done]:
     """One task reads the corpus, and `workers` actors parse its shards, each with `gpus` GPUs."""
     with _connected(address, workers) as ray:

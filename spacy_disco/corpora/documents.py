@@ -31,7 +31,7 @@ class Shard(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Corpus:
+class TextCorpus:
     path: str
     input_format: str
     """"auto", "jsonl", "lines" or "paragraphs"."""

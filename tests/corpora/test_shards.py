@@ -9,13 +9,13 @@ import pytest
 
 from spacy_disco import DiscoError, read
 from spacy_disco.corpora import documents
-from spacy_disco.corpora.documents import Corpus, Document, Shard
+from spacy_disco.corpora.documents import Document, Shard, TextCorpus
 from spacy_disco.corpora.folder import Folder, fingerprint
 from spacy_disco.corpora.worker import Worker
 
 
 def documents_of(path, input_format="auto"):
-    shards = Corpus(str(path), input_format, "id", "text", 250).shards()
+    shards = TextCorpus(str(path), input_format, "id", "text", 250).shards()
     return [document for shard in shards for document in shard.documents]
 
 
@@ -40,7 +40,7 @@ def test_broken_lines_are_documents_with_a_fault(tmp_path, monkeypatch):
 
 def test_shards_are_bounded(tmp_path):
     (tmp_path / "a").write_text("a\n" * 7)
-    shards = Corpus(str(tmp_path / "a"), "lines", "id", "text", 300).shards()
+    shards = TextCorpus(str(tmp_path / "a"), "lines", "id", "text", 300).shards()
     assert [(shard.number, len(shard.documents)) for shard in shards] == [(0, 3), (1, 3), (2, 1)]
 
 

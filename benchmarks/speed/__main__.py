@@ -43,6 +43,7 @@ def main(
     sentences: int = 200,
     repeats: Annotated[int, typer.Option(help="The fastest run counts.")] = 2,
     long_doc: Annotated[int, typer.Option(help="Also parse one Doc of so many sentences.")] = 0,
+    long_text: Annotated[str | None, typer.Option(help="Another treebank for that Doc.")] = None,
 ) -> None:
     trees = list(read(treebank))
     job = {
@@ -51,6 +52,7 @@ def main(
         "encoder": encoder,
         "repeats": repeats,
         "long_doc": long_doc,
+        "long_text": long_text or treebank,
         "sentences": [tree.words for tree in islice(trees, sentences)],
         "labels": sorted({"+".join(c) for tree in trees for c in tree_to_spans(tree).values()}),
         "tags": sorted({tag for tree in trees for tag in tree.tags}),

@@ -11,6 +11,7 @@ import torch
 from spacy.tokens import Doc
 from spacy.util import registry
 
+from spacy_disco import read
 from spacy_disco.cli.loading import parser_of
 from spacy_disco.models.parser import head_shim
 from spacy_disco.modules import reordering_parser
@@ -80,7 +81,7 @@ def _lengths(nlp: Any, job: Job) -> dict[str, str]:
 
 
 def _long_doc(nlp: Any, job: Job) -> dict[str, str]:
-    sentences = list(islice(cycle(job["sentences"]), job["long_doc"]))
+    sentences = list(islice(cycle(tree.words for tree in read(job["long_text"])), job["long_doc"]))
     starts: list[Any] = [not place for words in sentences for place in range(len(words))]
     doc = nlp(Doc(nlp.vocab, words=list(chain.from_iterable(sentences)), sent_starts=starts))
     return {"trees": str(len(doc._.disco_trees)), "peak memory": f"{peak_gigabytes():.2f} GB"}

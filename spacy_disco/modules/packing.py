@@ -3,7 +3,7 @@
 All wordpieces go through the linear layers as one row. Only attention sees them as sentences.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -33,6 +33,15 @@ class Layout:
         mask = length_mask(torch.tensor(lengths, device=device), max(lengths))
         return Layout(mask, mask.flatten().cumsum(0) - 1, mask.flatten().nonzero()[:, 0])
 
+    def rounded(self) -> "Layout":
+        """With the row a few percent longer: copies of its first piece follow, and change nothing.
+
+        On a CPU, torch keeps a kernel for each length that it has seen. Those split up the heap,
+        and memory would grow with every batch.
+        """
+        step = 1 << max(0, len(self.packed).bit_length() - 5)
+        return replace(self, packed=nn.functional.pad(self.packed, (0, -len(self.packed) % step)))
+
     def pad(self, row: Tensor) -> Tensor:
         """(pieces, ...) -> (windows, longest, ...)"""
         return row.index_select(0, self.padded).view(*self.mask.shape, *row.shape[1:])
@@ -58,7 +67,7 @@ def layers_of(transformer: Any) -> list[nn.Module]:
 def embed(transformer: Any, ids: list[int], layout: Layout) -> Tensor:
     """The input of the lowest layer. -> (pieces, width)"""
     positions = layout.packed % layout.mask.shape[1] + first_position(transformer.config)
-    row = torch.tensor([ids], device=positions.device)
+    row = torch.tensor([ids + ids[:1] * (len(positions) - len(ids))], device=positions.device)
     states = transformer.embeddings(input_ids=row, position_ids=positions[None])[0]
     project = getattr(transformer, "embeddings_project", None)
     return states if project is None else project(states)

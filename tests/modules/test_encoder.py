@@ -39,6 +39,17 @@ def test_a_batch_equals_the_plain_transformer_on_each_sentence(kind, tmp_path):
     torch.testing.assert_close(encoder(SENTENCES), torch.cat(wanted), atol=1e-5, rtol=1e-4)
 
 
+def test_batches_have_few_lengths_and_the_filling_changes_nothing(transformer_folder):
+    encoder = encoder_of(transformer_folder)
+    alone, lengths = encoder(SENTENCES[:1]), set()
+    layer = encoder.transformer.encoder.layer[0]
+    layer.register_forward_hook(lambda _, inputs, __: lengths.add(inputs[0].shape[1]))
+    for count in range(100, 180):
+        vectors = encoder([*[["."]] * count, SENTENCES[0]])
+        torch.testing.assert_close(vectors[count:], alone, atol=1e-5, rtol=1e-4)
+    assert len(lengths) <= 17
+
+
 def test_merged_adapters_give_the_same_and_leave_the_weights_alone(transformer_folder):
     encoder = encoder_of(transformer_folder)
     untrained = encoder(SENTENCES)

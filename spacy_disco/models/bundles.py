@@ -18,6 +18,8 @@ VERSION = 1
 BUNDLES = Path(__file__).parent.parent / "bundled"
 _MANIFEST = "manifest.json"
 _WEIGHTS = "weights.safetensors"
+_SIDE_TASKS = "side_tasks."
+"""Parsing needs none of these weights. Training that goes on from a bundle starts them fresh."""
 _RECIPES = {"de": "pcc", "en": "masc", "nl": "alpino"}
 
 
@@ -62,7 +64,7 @@ def load_bundle(model: ParserModel, language: str) -> None:
     head = head_shim(model).build(manifest["head"])
     for part, module in (("encoder", _encoder_shim(model).module), ("head", head)):
         for key, weight in module.named_parameters():
-            if weight.requires_grad:
+            if weight.requires_grad and not key.startswith(_SIDE_TASKS):
                 source = stored.pop(f"{part}.{key}", None)
                 if source is None or source.shape != weight.shape:
                     raise _misfit(language, key)
@@ -81,6 +83,7 @@ def save_bundle(model: ParserModel, folder: Path, encoder: str) -> None:
         f"{part}.{key}": weight.detach().cpu().half().contiguous()
         for part, shim in (("encoder", _encoder_shim(model)), ("head", head_shim(model)))
         for key, weight in shim.trained_weights().items()
+        if not key.startswith(_SIDE_TASKS)
     }
     manifest: dict[str, Any] = {
         "version": VERSION,

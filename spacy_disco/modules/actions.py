@@ -11,10 +11,9 @@ from ..reordering import MODES, Edge, rearrange
 from ..reordering.scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND, best_edges, edge_classes
 from ..reordering.search import best_orders
 from .head import IMPOSSIBLE, PADDING, check_choice, pad_integers
-from .layers import append_vector
+from .layers import append_vector, at_distances, distance_bias
 
 SEARCH = "search"
-_MAX_DISTANCE = 24
 _MARGIN = 9.0
 """How far an order's score may fall short of the best, if it is to be a candidate."""
 
@@ -45,7 +44,7 @@ class ActionScorer(nn.Module):
         self.biaffine = nn.Parameter(torch.zeros(2, 2, hidden_width + 1, hidden_width))
         self.no_head = nn.Linear(2 * hidden_width, 2)
         nn.init.constant_(self.no_head.bias, 5.0)  # Most words have no head.
-        self.distance = nn.Parameter(torch.zeros(2, 2 * _MAX_DISTANCE + 1, 2))
+        self.distance = distance_bias(2, 2)
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
@@ -63,8 +62,7 @@ class ActionScorer(nn.Module):
 
         head = torch.arange(size + 1, device=states.device)
         offsets = head - head[:size, None]
-        distances = offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE
-        scores = scores + self.distance[:, distances]
+        scores = scores + at_distances(self.distance, offsets)
 
         possible = torch.zeros_like(scores, dtype=torch.bool)
         is_word, is_end = head < lengths[:, None, None], head == lengths[:, None, None]

@@ -71,3 +71,9 @@ def pad_integers(rows: Sequence[Sequence[int]], fill: int, device: torch.device)
     """(batch, longest row)"""
     size = max(map(len, rows))
     return torch.tensor([[*row, *[fill] * (size - len(row))] for row in rows], device=device)
+
+
+def summed_loss(scores: Tensor, rows: Sequence[Sequence[int]]) -> Tensor:
+    """Cross-entropy, with a row of classes for each sentence. `scores`: (..., n, classes)"""
+    targets = pad_integers(rows, PADDING, scores.device)
+    return nn.functional.cross_entropy(scores.flatten(0, -2), targets.flatten(), reduction="sum")

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+_MAX_DISTANCE = 24
+
 
 def length_mask(lengths: Tensor, size: int) -> Tensor:
     """True where a position is no padding. (batch) -> (batch, size)"""
@@ -18,6 +20,16 @@ def append_vector(vectors: Tensor, lengths: Tensor, end: Tensor) -> Tensor:
     """Put `end` after each sentence. (batch, n, width) -> (batch, n + 1, width)"""
     padded = nn.functional.pad(vectors, (0, 0, 0, 1))
     return torch.where(length_mask(lengths, padded.shape[1])[..., None], padded, end)
+
+
+def distance_bias(directions: int, *shape: int) -> nn.Parameter:
+    """A learned score for each distance between two words, up to a limit."""
+    return nn.Parameter(torch.zeros(directions, 2 * _MAX_DISTANCE + 1, *shape))
+
+
+def at_distances(bias: Tensor, offsets: Tensor) -> Tensor:
+    """(directions, distances, ...), (n, m) -> (directions, n, m, ...)"""
+    return bias[:, offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE]
 
 
 class BiLSTM(nn.Module):

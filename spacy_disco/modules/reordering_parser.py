@@ -1,6 +1,6 @@
 """The default system: tags, action graphs and spans, all from one pass of the encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
@@ -15,6 +15,7 @@ from ..trees import Tree
 from .actions import ActionScorer, ScoredOrder
 from .head import MAX_CELLS, Head, chains_of, lengths_of
 from .layers import Context
+from .side_tasks import SideTasks, side_labels
 from .spans import SpanScorer
 from .tagger import Tagger
 
@@ -76,6 +77,7 @@ class ReorderingParser(Reorderer):
         width: int,
         span_width: int,
         orders: int,
+        side_weight: float,
         dropout: float,
         **reorderer: Any,
     ) -> None:
@@ -85,14 +87,24 @@ class ReorderingParser(Reorderer):
         self.orders = orders
         self.tagger = Tagger(width, labels)
         self.spans = SpanScorer(width, span_width, dropout, chains_of(labels))
+        self.side_tasks = SideTasks(width, dropout, labels)
+        self.side_weight = side_weight
+
+    @classmethod
+    def collect_labels(cls, trees: Iterable[Tree]) -> Labels:
+        trees = list(trees)
+        return super().collect_labels(trees) | side_labels(trees)
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
         states, lengths = self._states(vectors, trees)
-        return (
+        loss = (
             self.tagger.loss(states, trees)
             + self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
             + self.spans.loss(states, lengths, trees)
         )
+        if not self.side_weight:
+            return loss
+        return loss + self.side_weight * self.side_tasks.loss(states, lengths, trees)
 
     def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
         states, lengths = self._states(vectors, sentences)

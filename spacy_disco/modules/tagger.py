@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from ..analysis import Labels, Sentence
 from ..trees import Tree
-from .head import PADDING, pad_integers
+from .head import PADDING, summed_loss
 
 
 class Tagger(nn.Module):
@@ -19,9 +19,7 @@ class Tagger(nn.Module):
     def loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
         """`states`: (batch, n, width). Tags that the tagger lacks are ignored."""
         rows = [[self.classes.get(tag, PADDING) for tag in tree.tags] for tree in trees]
-        targets = pad_integers(rows, PADDING, states.device)
-        scores = self.output(states)
-        return nn.functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")
+        return summed_loss(self.output(states), rows)
 
     def decode(self, states: Tensor, sentences: Sequence[Sentence]) -> list[list[str]]:
         rows = self.output(states).argmax(dim=2).tolist()

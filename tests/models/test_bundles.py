@@ -1,10 +1,12 @@
 """The way to the bundled parsers, with a tiny one in their place."""
 
 import pytest
+import safetensors.torch
 import spacy
 
 from spacy_disco import DiscoWarning, ModelError
 from spacy_disco.models import bundles
+from spacy_disco.models.parser import head_shim
 
 from .. import tiny
 
@@ -82,3 +84,11 @@ def test_another_encoder_is_refused(tmp_path):
 def test_other_sizes_are_refused(model):
     with pytest.raises(ModelError, match="doesn't fit"):
         tiny.pipeline(disco_constituency={"model": model})(TEXT)
+
+
+def test_a_bundle_holds_only_what_parsing_needs(trained):
+    stored = safetensors.torch.load_file(bundles.BUNDLES / "nl" / "weights.safetensors")
+    head = head_shim(trained.get_pipe("disco_constituency").model).module
+    assert head.side_tasks.biaffine.any()
+    assert "head.spans.output.weight" in stored
+    assert not [key for key in stored if "side_tasks" in key]

@@ -18,7 +18,7 @@ from .pretrained import Pretrained
 from .wordpieces import Pieces
 
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
-_PIECES_PER_RELEASE = 4096
+_PIECES_PER_RELEASE = 8192
 
 
 class WordEncoder(nn.Module):

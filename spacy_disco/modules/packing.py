@@ -4,6 +4,7 @@ All wordpieces go through the linear layers as one row. Only attention sees them
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import torch
@@ -21,6 +22,7 @@ _COUNT_AFTER_PADDING = ("roberta", "xlm-roberta", "camembert")
 class Layout:
     """How the pieces of the row stand in a padded batch."""
 
+    lengths: list[int]
     mask: Tensor
     """(windows, longest)"""
     padded: Tensor
@@ -31,7 +33,7 @@ class Layout:
     @staticmethod
     def of(lengths: list[int], device: torch.device) -> "Layout":
         mask = length_mask(torch.tensor(lengths, device=device), max(lengths))
-        return Layout(mask, mask.flatten().cumsum(0) - 1, mask.flatten().nonzero()[:, 0])
+        return Layout(lengths, mask, mask.flatten().cumsum(0) - 1, mask.flatten().nonzero()[:, 0])
 
     def rounded(self) -> "Layout":
         """With the row a few percent longer: copies of its first piece follow, and change nothing.
@@ -105,12 +107,15 @@ def _attend(
     **unused: Any,
 ) -> tuple[Tensor, None]:
     """(1, heads, pieces, width) three times -> (1, pieces, heads, width)"""
+    attend = partial(nn.functional.scaled_dot_product_attention, dropout_p=dropout, scale=scaling)
+    if query.is_cpu and not module.training:  # There a call costs less than its padding would.
+        sizes = [*layout.lengths, len(layout.packed) - sum(layout.lengths)]
+        parts = (part.split(list(filter(None, sizes)), dim=2) for part in (query, key, value))
+        return torch.cat([one.transpose(1, 2) for one in map(attend, *parts)], dim=1), None
     query, key, value = (
         layout.pad(part.squeeze(0).transpose(0, 1)).transpose(1, 2) for part in (query, key, value)
     )
-    attended = nn.functional.scaled_dot_product_attention(
-        query, key, value, layout.mask[:, None, None, :], dropout_p=dropout, scale=scaling
-    )
+    attended = attend(query, key, value, layout.mask[:, None, None, :])
     return layout.pack(attended.transpose(1, 2))[None], None
 
 

@@ -42,6 +42,7 @@ class Component:
             else:
                 model[key].update(_FAST, **self.bilstm)
         config["vars"]["encoder"] = encoder
+        config["training"]["optimizer"]["use_averages"] = False
         config["nlp"]["pipeline"] = [self.factory]
         config["components"] = {self.factory: block}
         # Alone, a parser of reordered words has nothing but the gold order to be evaluated on.

@@ -35,7 +35,7 @@ def build_reordering_parser(
     depth: int = 1,
     action_width: int = 200,
     span_width: int = 192,
-    orders: int = 8,
+    orders: int = 4,
     side_weight: float = 1.0,
     dropout: float = 0.15,
     rearrangement: str = "search",

@@ -14,7 +14,7 @@ from .head import IMPOSSIBLE, PADDING, check_choice, pad_integers
 from .layers import append_vector, at_distances, distance_bias
 
 SEARCH = "search"
-_MARGIN = 9.0
+_MARGIN = 7.0
 """How far an order's score may fall short of the best, if it is to be a candidate."""
 
 
@@ -86,6 +86,8 @@ class ActionScorer(nn.Module):
         self, states: Tensor, lengths: Tensor, sentences: Sequence[Sentence], count: int
     ) -> list[list[ScoredOrder]]:
         """Up to `count` orders for each sentence. A sentence that comes with an order keeps it."""
+        if all(sentence.order is not None for sentence in sentences):
+            return [[ScoredOrder(sentence.order or ())] for sentence in sentences]
         candidates = []
         for padded, sentence in zip(self(states, lengths).cpu().numpy(), sentences, strict=True):
             length = len(sentence.words)

@@ -3,15 +3,18 @@
     python -m venv peers && peers/bin/pip install -r benchmarks/speed/peers.txt
     python -m benchmarks.speed corpus/alpino/dev.spacy --peers peers/bin/python
 
-Each system runs in a process of its own. All but ours have untrained heads, with the treebank's
-labels.
+Each system runs in a process of its own. They take turns, as a shared machine's speed drifts, so all
+are in memory at once. All but ours have untrained heads, with the treebank's labels.
 """
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -41,29 +44,25 @@ def main(
     encoder: Annotated[str, typer.Option(help="The model's.")] = "FacebookAI/xlm-roberta-base",
     peers: Annotated[str | None, typer.Option(help="A Python with benepar and supar.")] = None,
     sentences: int = 200,
-    repeats: Annotated[int, typer.Option(help="The fastest run counts.")] = 2,
+    repeats: Annotated[int, typer.Option(min=1, help="The median counts.")] = 3,
     long_doc: Annotated[int, typer.Option(help="Also parse one Doc of so many sentences.")] = 0,
     long_text: Annotated[str | None, typer.Option(help="Another treebank for that Doc.")] = None,
+    details: Annotated[bool, typer.Option(help="Also time stages, lengths and training.")] = True,
 ) -> None:
     trees = list(read(treebank))
     job = {
         "treebank": treebank,
         "model": model,
         "encoder": encoder,
-        "repeats": repeats,
         "long_doc": long_doc,
         "long_text": long_text or treebank,
         "sentences": [tree.words for tree in islice(trees, sentences)],
         "labels": sorted({"+".join(c) for tree in trees for c in tree_to_spans(tree).values()}),
         "tags": sorted({tag for tree in trees for tag in tree.tags}),
     }
-    _run(sys.executable, "warm_up", job)
-    results = {
-        name: _run(str(peers) if name in PEERS else sys.executable, name, job)
-        for name in SYSTEMS
-        if peers or name not in PEERS
-    }
-    details = _run(sys.executable, "details", job)
+    with _started(sys.executable, "default", job) as ask:
+        ask()  # This warms the caches.
+    results = _take_turns(job, peers, repeats)
 
     words = sum(map(len, trees[:sentences]))
     cpu = f"{torch.cpu.get_capabilities()['cpu_name']}, {torch.get_num_threads()} threads"
@@ -77,18 +76,44 @@ def main(
             f"| {found['latency'] * 1000:.0f} ms | {found['loaded']:.1f} s "
             f"| {found['first']:.1f} s | {found['gigabytes']:.2f} GB |"
         )
-    for title, figures in details.items():
-        print(f"\n{title}: " + "; ".join(f"{name} {value}" for name, value in figures.items()))
+    if details:
+        with _started(sys.executable, "details", job) as ask:
+            for title, figures in ask().items():
+                print(f"\n{title}: " + "; ".join(map(" ".join, figures.items())))
 
 
-def _run(python: str, system: str, job: dict[str, Any]) -> dict[str, Any]:
-    note(f"Running {system}.")
+def _take_turns(job: dict[str, Any], peers: str | None, repeats: int) -> dict[str, dict[str, Any]]:
+    with ExitStack() as stack:
+        asks, results = {}, {}
+        for name in SYSTEMS:
+            if python := peers if name in PEERS else sys.executable:
+                asks[name] = stack.enter_context(_started(python, name, job))
+                results[name] = asks[name]()
+        rounds = [{name: ask() for name, ask in asks.items()} for _ in range(repeats)]
+    for name, found in results.items():
+        for figure in rounds[0][name]:
+            found[figure] = statistics.median(turns[name][figure] for turns in rounds)
+        note(f"{name}: " + ", ".join(f"{turns[name]['speed']:.1f}" for turns in rounds))
+    return results
+
+
+@contextmanager
+def _started(python: str, system: str, job: dict[str, Any]) -> Iterator[Callable[[], Any]]:
+    """A function that has the system's process take its next measurement."""
+    note(f"Starting {system}.")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "job.json")
         path.write_text(json.dumps({**job, "folder": folder, "start": time.time()}))
         command = [python, "-m", "benchmarks.speed.measuring", system, str(path)]
-        subprocess.run(command, check=True, stdout=sys.stderr)
-        return dict(json.loads(path.read_text()))
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
+
+            def ask() -> Any:
+                assert process.stdin and process.stdout
+                print(file=process.stdin, flush=True)
+                return json.loads(process.stdout.readline() or sys.exit(f"{system} failed"))
+
+            yield ask
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
-"""Times one system in this process, and writes the figures over the job's file.
+"""Times one system in this process. Each line of input asks for one more line of figures.
 
 The peers' Python runs this too, so at the top it imports only the standard library.
 """
 
 import json
+import os
 import resource
 import statistics
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,27 +34,29 @@ def peak_gigabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
 
 
-def measure(system: str, job: Job) -> dict[str, Any]:
+def measure(system: str, job: Job) -> Iterator[dict[str, Any]]:
+    """The times to load and to the first result, and then a pass over the sentences at a time."""
     if system == "details":
         from .details import details
 
-        return details(job)
+        yield details(job)
+        return
     from . import systems
 
     sentences = job["sentences"]
-    parse: Parse = getattr(systems, "default" if system == "warm_up" else system)(job)
+    parse: Parse = getattr(systems, system)(job)
     loaded = time.time() - job["start"]
     parse(sentences[:1])
-    first = time.time() - job["start"]
-    if system == "warm_up":
-        parse(sentences[:_ALONE])
-        return {}
-    latency = statistics.median(seconds_of(parse, [words]) for words in sentences[:_ALONE])
-    speed = len(sentences) / min(seconds_of(parse, sentences) for _ in range(job["repeats"]))
-    figures = {"loaded": loaded, "first": first, "latency": latency, "speed": speed}
-    return {**figures, "gigabytes": peak_gigabytes()}
+    yield {"loaded": loaded, "first": time.time() - job["start"]}
+    while True:
+        latency = statistics.median(seconds_of(parse, [words]) for words in sentences[:_ALONE])
+        speed = len(sentences) / seconds_of(parse, sentences)
+        yield {"latency": latency, "speed": speed, "gigabytes": peak_gigabytes()}
 
 
 if __name__ == "__main__":
-    path = Path(sys.argv[2])
-    path.write_text(json.dumps(measure(sys.argv[1], json.loads(path.read_text()))))
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # Some systems print.
+    results = measure(sys.argv[1], json.loads(Path(sys.argv[2]).read_text()))
+    for _ in sys.stdin:
+        print(json.dumps(next(results)), file=answers, flush=True)

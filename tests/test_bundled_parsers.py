@@ -12,6 +12,7 @@ CASES = {
     "nl": [
         ("Gisteren heeft zij een fiets gekocht.", "PPART", ["Gisteren", "een fiets gekocht"]),
         ("Daar denk ik nog vaak aan.", "PP", ["Daar", "aan"]),
+        ("Er kwam een man binnen die niemand kende.", "NP", ["een man", "die niemand kende"]),
     ],
     "en": [
         ("What did she buy?", "VP", ["What", "buy"]),

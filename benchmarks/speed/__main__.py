@@ -3,8 +3,8 @@
     python -m venv peers && peers/bin/pip install -r benchmarks/speed/peers.txt
     python -m benchmarks.speed corpus/alpino/dev.spacy --peers peers/bin/python
 
-Each system runs in a process of its own. They take turns, as a shared machine's speed drifts, so all
-are in memory at once. All but ours have untrained heads, with the treebank's labels.
+Each system runs in a process of its own. They take turns, as a shared machine's speed drifts, so
+all are in memory at once. All but ours have untrained heads, with the treebank's labels.
 """
 
 import json

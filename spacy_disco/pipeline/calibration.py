@@ -43,8 +43,9 @@ def fit_scalings(examples: Iterable[Example]) -> Scalings:
     phrases = scorer.scores.calibration = _Outcomes()
     gapped = scorer.scores.disco_calibration = _Outcomes()
     trees = scorer.scores.tree_calibration = _Outcomes()
-    if not add_brackets(scorer, examples).sentences:
-        raise DiscoError(f"the data for calibration {NO_TREES}")
+    name = "the data for calibration"
+    if not add_brackets(scorer, examples, name).sentences:
+        raise DiscoError(f"{name} {NO_TREES}")
     kinds = {"phrase": phrases.pairs - gapped.pairs, "gapped": gapped.pairs, "tree": trees.pairs}
     return {kind: _fit(list(outcomes.elements())) for kind, outcomes in kinds.items()}
 

@@ -27,8 +27,10 @@ def score_examples(examples: Iterable[Example], breakdown: Breakdown | None = No
     return add_brackets(scorer, with_orders())
 
 
-def add_brackets(scorer: BracketScorer, examples: Iterable[Example]) -> Scores:
-    """Count the trees of the examples that are parsed."""
+def add_brackets(
+    scorer: BracketScorer, examples: Iterable[Example], name: str = "the evaluation data"
+) -> Scores:
+    """Count the trees of the examples that are parsed. An error calls the examples `name`."""
     any_parsed = False
     for example in examples:
         if predicted := get_doc_trees(example.predicted):
@@ -36,7 +38,7 @@ def add_brackets(scorer: BracketScorer, examples: Iterable[Example]) -> Scores:
             for gold, found in _same_stretches(example, predicted):
                 scorer.add(gold, found)
     if any_parsed and not scorer.scores.sentences:
-        raise DiscoError(f"the evaluation data {NO_TREES}")
+        raise DiscoError(f"{name} {NO_TREES}")
     return scorer.scores
 
 

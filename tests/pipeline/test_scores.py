@@ -100,7 +100,7 @@ def test_calibration_is_saved_and_training_undoes_it(nlp, tmp_path):
     before, after = (evaluate(HELD_OUT, tiny.parse_words(p, HELD_OUT)) for p in (nlp, fitted))
     assert after.f1 == before.f1
     assert after.calibration.error < before.calibration.error
-    with pytest.raises(DiscoError, match="holds no trees"):
+    with pytest.raises(DiscoError, match="the data for calibration holds no trees"):
         fitted.get_pipe("disco_constituency").calibrate([])
     assert scores_of(fitted) != scores_of(nlp)
     fitted.update(tiny.examples_of(fitted, HELD_OUT), sgd=False)

@@ -22,9 +22,9 @@ from spacy_disco import DiscoError, paired_bootstrap, read, write
 from spacy_disco.cli.evaluate import parse_trees
 from spacy_disco.cli.terminal import note, run
 from spacy_disco.formats.output import write_whole
-from spacy_disco.pipeline.planning import plan_training
 from spacy_disco.pipeline.scoring import score_examples
-from spacy_disco.pipeline.training import train
+from spacy_disco.training.loop import train
+from spacy_disco.training.planning import plan_training
 
 from .systems import COMPONENTS, CONFIGS, DEFAULT, PARSE, REORDER, RIVALS, ROWS, Row
 

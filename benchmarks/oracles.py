@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 import typer
 
 from spacy_disco import Tree, read
-from spacy_disco.chart.spans import spans_to_tree
 from spacy_disco.transforms import move_punctuation
 from spacy_disco.transitions import attach_juxtapose, stack_free
+from spacy_disco.trees.spans import spans_to_tree
 
 _FEW_ITEMS = 8
 

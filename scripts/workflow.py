@@ -8,12 +8,12 @@ import spacy
 import typer
 
 from spacy_disco import DiscoError, write
+from spacy_disco.bundles.loading import BUNDLES, save_bundle
 from spacy_disco.cli.fetch import fetch as fetch_treebank
 from spacy_disco.cli.terminal import note, run, track
 from spacy_disco.cli.train import train as train_pipeline
-from spacy_disco.models.bundles import BUNDLES, save_bundle
-from spacy_disco.treebanks.catalog import OPEN_TREEBANKS
-from spacy_disco.treebanks.splits import recipe, split_treebank
+from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS
+from spacy_disco.training.treebanks.splits import recipe, split_treebank
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 Setting = Annotated[str, typer.Option()]

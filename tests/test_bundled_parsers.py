@@ -6,7 +6,7 @@ import pytest
 import spacy
 from huggingface_hub import try_to_load_from_cache
 
-from spacy_disco.models.bundles import BUNDLES, bundled_languages
+from spacy_disco.bundles.loading import BUNDLES, bundled_languages
 
 CASES = {
     "nl": [

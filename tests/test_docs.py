@@ -14,7 +14,7 @@ from .examples import PROJECT
 PAGES = [
     PROJECT / "README.md",
     *sorted(PROJECT.glob("docs/*.md")),
-    *sorted(PROJECT.glob("spacy_disco/bundled/*/README.md")),
+    *sorted(PROJECT.glob("spacy_disco/bundles/*/README.md")),
 ]
 
 

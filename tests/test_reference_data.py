@@ -12,9 +12,9 @@ from benchmarks.oracles import replay
 from spacy_disco import evaluate, read
 from spacy_disco.evaluation.statistics import describe
 from spacy_disco.reordering import backward_edges, rearrange
+from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS
+from spacy_disco.training.treebanks.fetching import fetch
 from spacy_disco.transforms import move_punctuation
-from spacy_disco.treebanks.catalog import OPEN_TREEBANKS
-from spacy_disco.treebanks.fetching import fetch
 
 DATA = Path(os.environ.get("SPACY_DISCO_DATA", ""))
 pytestmark = [

@@ -5,7 +5,7 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 from spacy_disco.documents import tree_to_doc
-from spacy_disco.pipeline.corpus import gold_tokens_example
+from spacy_disco.training.corpus import gold_tokens_example
 
 from .examples import sample_trees
 

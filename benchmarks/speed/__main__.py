@@ -23,8 +23,8 @@ import torch
 import typer
 
 from spacy_disco import read
-from spacy_disco.chart.spans import tree_to_spans
 from spacy_disco.cli.terminal import note
+from spacy_disco.trees.spans import tree_to_spans
 
 SYSTEMS = {
     "default": "Our default",

@@ -14,11 +14,11 @@ from spacy.util import registry
 from spacy_disco import read
 from spacy_disco.cli.loading import parser_of
 from spacy_disco.models.parser import head_shim
-from spacy_disco.modules import reordering_parser
-from spacy_disco.modules.actions import ActionScorer
-from spacy_disco.modules.encoder import WordEncoder
-from spacy_disco.modules.layers import Context
-from spacy_disco.modules.spans import SpanScorer
+from spacy_disco.networks.encoders.transformer import WordEncoder
+from spacy_disco.networks.heads import reordering_parser
+from spacy_disco.networks.heads.actions import ActionScorer
+from spacy_disco.networks.heads.spans import SpanScorer
+from spacy_disco.networks.layers import Context
 
 from .measuring import Job, peak_gigabytes, seconds_of
 from .systems import load_ours, parse_with, untrained

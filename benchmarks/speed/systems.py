@@ -43,7 +43,7 @@ def untrained(job: Job, config: str, overrides: dict[str, Any]) -> tuple[Any, li
 
     from spacy_disco import read
     from spacy_disco.documents import tree_to_doc
-    from spacy_disco.pipeline.corpus import gold_tokens_example
+    from spacy_disco.training.corpus import gold_tokens_example
 
     settings = load_config(CONFIGS / f"{config}.cfg", {"vars.encoder": job["encoder"], **overrides})
     nlp = load_model_from_config(settings, auto_fill=True)
@@ -69,8 +69,8 @@ def bare(job: Job) -> Parse:
     import torch
 
     from spacy_disco.models.batching import batch_by_cost
-    from spacy_disco.modules.encoder import WordEncoder
-    from spacy_disco.modules.pretrained import Pretrained
+    from spacy_disco.networks.encoders.pretrained import Pretrained
+    from spacy_disco.networks.encoders.transformer import WordEncoder
 
     encoder: Any = WordEncoder(Pretrained.load(job["encoder"], 0.0), 0, None, "auto").eval()
     encoder.cutter = cache(encoder.cutter)

@@ -9,7 +9,7 @@ from spacy.training import Example
 from ..documents import tree_to_doc
 from ..errors import ModelError
 from ..formats import read
-from ..pipeline.corpus import gold_tokens_example
+from ..training.corpus import gold_tokens_example
 from .loading import GpuId, load_pipeline, parser_of
 from .terminal import note
 

@@ -11,12 +11,12 @@ from typing import Annotated
 
 import typer
 
-from ..corpora.cluster import run_on_ray
-from ..corpora.documents import TextCorpus
-from ..corpora.folder import Folder, fingerprint
-from ..corpora.processes import run_in_processes
-from ..corpora.worker import Done, Worker
 from ..errors import DiscoError
+from ..jobs.cluster import run_on_ray
+from ..jobs.documents import TextCorpus
+from ..jobs.folder import Folder, fingerprint
+from ..jobs.processes import run_in_processes
+from ..jobs.worker import Done, Worker
 from .loading import MODEL_HELP, Encoder, GpuId, Precision, check_precision, load_pipeline, locate
 from .terminal import note
 

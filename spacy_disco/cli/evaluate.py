@@ -15,9 +15,9 @@ from ..evaluation.bootstrap import SAMPLES
 from ..evaluation.breakdown import WORST
 from ..formats import read
 from ..formats.output import write_whole
-from ..pipeline.corpus import gold_tokens_example
-from ..pipeline.raw_text import raw_text_example
 from ..pipeline.scoring import score_examples
+from ..training.corpus import gold_tokens_example
+from ..training.raw_text import raw_text_example
 from ..trees import Tree
 from .loading import MODEL_HELP, Encoder, GpuId, Precision, load_pipeline
 from .report import json_report, text_report

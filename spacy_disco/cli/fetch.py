@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..treebanks import fetching
-from ..treebanks.catalog import OPEN_TREEBANKS, open_treebank
+from ..training.treebanks import fetching
+from ..training.treebanks.catalog import OPEN_TREEBANKS, open_treebank
 from .terminal import note, track
 
 

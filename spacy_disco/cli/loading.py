@@ -8,11 +8,11 @@ import typer
 from spacy.language import Language
 from thinc.api import set_gpu_allocator
 
+from ..bundles import loading as bundles
 from ..errors import DiscoError, ModelError
-from ..models import bundles
 from ..models.encoder import set_precision
-from ..modules.head import check_choice
-from ..modules.precision import PRECISIONS
+from ..networks.encoders.precision import PRECISIONS
+from ..networks.head import check_choice
 from ..pipeline.component import DiscoComponent
 
 MODEL_HELP = "A language with a bundled parser, or a pipeline's folder or package."

@@ -21,8 +21,8 @@ def train(
     gpu_id: GpuId = -1,
 ) -> None:
     """Train with a schedule that fits the corpus. Run it again to go on after an interruption."""
-    from ..pipeline import training
-    from ..pipeline.planning import plan_training
+    from ..training import loop
+    from ..training.planning import plan_training
 
     if not config.is_file():
         raise DiscoError(f"{config}: no such file")
@@ -32,4 +32,4 @@ def train(
     if encoder and "encoder" in settings.get("vars", {}):
         overrides["vars.encoder"] = encoder
     note(f"Training for {overrides['training.max_steps']:,} steps.")
-    training.train(load_config(config, overrides), output, gpu_id)
+    loop.train(load_config(config, overrides), output, gpu_id)

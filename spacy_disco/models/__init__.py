@@ -1,1 +1,1 @@
-"""The thinc models that wrap the PyTorch modules, and the bundled parsers."""
+"""The thinc models that wrap the networks, and the registered architectures."""

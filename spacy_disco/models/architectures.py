@@ -1,6 +1,6 @@
 """The registered architectures. `docs/training.md` explains their settings."""
 
-from ..modules.reordering_parser import Reorderer, ReorderingParser
+from ..networks.heads.reordering_parser import Reorderer, ReorderingParser
 from .encoder import Tok2Vec
 from .parser import ParserModel, wrap_head
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import torch
 
 from ..errors import DiscoWarning
-from ..modules.head import MAX_CELLS
+from ..networks.head import MAX_CELLS
 
 MAX_WORDS = 1024
 _GPU_SCALE = 16

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, chain, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..modules.layers import Context
+from ..networks.layers import Context
 from .encoder import Tok2Vec
 from .shim import ModuleShim, Spec
 

@@ -10,13 +10,13 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import ModelError
-from ..modules.head import check_choice
-from ..modules.precision import PRECISIONS
+from ..networks.encoders.precision import PRECISIONS
+from ..networks.head import check_choice
 from .shim import ModuleShim, Spec
 
 if TYPE_CHECKING:
-    from ..modules.encoder import WordEncoder
-    from ..modules.pretrained import Pretrained
+    from ..networks.encoders.pretrained import Pretrained
+    from ..networks.encoders.transformer import WordEncoder
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 LAYER_NAME = "disco_transformer_encoder"
@@ -36,17 +36,17 @@ class EncoderFactory:
     cache_megabytes: int
 
     def __call__(self, spec: Spec) -> "WordEncoder":
-        from ..modules.pretrained import Pretrained
+        from ..networks.encoders.pretrained import Pretrained
 
         return self._adapt(Pretrained.from_description(spec))
 
     def load(self, name: str) -> "WordEncoder":
-        from ..modules.pretrained import Pretrained
+        from ..networks.encoders.pretrained import Pretrained
 
         return self._adapt(Pretrained.load(name, self.dropout))
 
     def _adapt(self, pretrained: "Pretrained") -> "WordEncoder":
-        from ..modules.encoder import WordEncoder
+        from ..networks.encoders.transformer import WordEncoder
 
         return WordEncoder(
             pretrained,

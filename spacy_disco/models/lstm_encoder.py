@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from thinc.api import Model
 
-from ..modules.lstm_encoder import LSTMEncoder
+from ..networks.encoders.lstm import LSTMEncoder
 from .encoder import EncoderFactory, Tok2Vec, encode_words
 from .shim import ModuleShim, Spec
 

@@ -9,9 +9,9 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..analysis import Analysis, Labels, Sentence
+from ..decoding.analysis import Analysis, Labels, Sentence
 from ..errors import ModelError
-from ..modules.head import Head
+from ..networks.head import Head
 from ..trees import Tree
 from .encoder import Tok2Vec
 from .shim import ModuleShim, Spec

@@ -3,11 +3,11 @@
 from thinc.api import concatenate
 
 from ..errors import ModelError
-from ..modules.published.attach_juxtapose import AttachJuxtaposeParser
-from ..modules.published.bi_directional import BiReorderer
-from ..modules.published.span_parser import SpanParser
-from ..modules.published.stack_free import StackFreeParser
-from ..modules.published.uni_directional import UniReorderer
+from ..networks.published.attach_juxtapose import AttachJuxtaposeParser
+from ..networks.published.bi_directional import BiReorderer
+from ..networks.published.span_parser import SpanParser
+from ..networks.published.stack_free import StackFreeParser
+from ..networks.published.uni_directional import UniReorderer
 from .encoder import Tok2Vec
 from .parser import ParserModel, wrap_head
 

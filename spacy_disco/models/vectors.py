@@ -8,7 +8,7 @@ from spacy.pipeline.tok2vec import Tok2VecListener
 from spacy.tokens import Doc
 from thinc.types import Floats2d
 
-from ..analysis import Sentence
+from ..decoding.analysis import Sentence
 from ..errors import ModelError
 from ..trees import Tree
 from ..trees.words import plain_spelling

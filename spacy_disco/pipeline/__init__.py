@@ -1,1 +1,1 @@
-"""The spaCy components, and what training them needs."""
+"""The spaCy components and their scorers."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy
 from spacy.training import Example
 
-from ..analysis import Analysis
+from ..decoding.analysis import Analysis
 from ..errors import DiscoError
 from ..evaluation import BracketScorer
 from ..evaluation.calibration import Calibration

@@ -14,10 +14,10 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
-from ..analysis import Labels
+from ..bundles import loading as bundles
+from ..decoding.analysis import Labels
 from ..errors import DiscoError, DiscoWarning, ModelError
 from ..formats.docbin import NO_TREES
-from ..models import bundles
 from ..models.encoder import encoder_factory, set_precision
 from ..models.parser import Batch, ParserModel, collect_labels, head_shim, initialize_model
 from ..models.storage import load_model, save_model

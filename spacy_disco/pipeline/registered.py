@@ -1,25 +1,14 @@
-"""The registered functions other than architectures. setup.cfg gives them their names."""
+"""The registered scorers and span getter. setup.cfg gives them their names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.training import Example
 
 from ..errors import DiscoError
-from .corpus import Corpus
 from .scoring import score_orders, score_trees
 from .span_getter import sentence_spans
-
-
-def make_corpus(
-    path: Path | None, limit: int = 0, gold_order: bool = False
-) -> Callable[[Language], Iterable[Example]]:
-    """`spacy_disco.Corpus.v1`"""
-    return Corpus(path, limit, gold_order)
 
 
 def make_tree_scorer() -> Callable[..., dict[str, Any]]:

@@ -11,7 +11,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Token
 from spacy.training import Example
 
-from ..analysis import Analysis, Sentence
+from ..decoding.analysis import Analysis, Sentence
 from ..documents.storage import TREES, word_tokens
 from ..documents.trees import stored_tree
 from ..errors import DiscoWarning

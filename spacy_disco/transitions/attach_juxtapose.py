@@ -7,9 +7,9 @@ one node. The root is there from the start, so that a sentence may have several 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..chart.spans import Chain, tree_to_spans
 from ..errors import TreeError
 from ..trees import Tree
+from ..trees.spans import Chain, tree_to_spans
 
 
 class Action(NamedTuple):

@@ -7,9 +7,9 @@ new focus, and then the focus gets a label or none. The last label starts with R
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..chart.spans import Chain
 from ..errors import TreeError
 from ..trees import ROOT, Tree
+from ..trees.spans import Chain
 
 SHIFT = 0
 """A structural action is the memory item to combine the focus with, or this."""

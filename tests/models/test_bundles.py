@@ -5,7 +5,7 @@ import safetensors.torch
 import spacy
 
 from spacy_disco import DiscoWarning, ModelError
-from spacy_disco.models import bundles
+from spacy_disco.bundles import loading as bundles
 from spacy_disco.models.parser import head_shim
 
 from .. import tiny

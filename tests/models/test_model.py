@@ -8,7 +8,7 @@ from thinc.api import Adam, use_ops
 from thinc.compat import has_cupy_gpu
 
 from spacy_disco import DiscoWarning, ModelError
-from spacy_disco.analysis import Sentence
+from spacy_disco.decoding.analysis import Sentence
 from spacy_disco.models import shim
 from spacy_disco.models.batching import MAX_CELLS, MAX_WORDS, batch_by_cost
 from spacy_disco.models.parser import head_shim

@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_disco import DiscoError, DiscoWarning, ModelError, Tree, evaluate, write
-from spacy_disco.analysis import Analysis
 from spacy_disco.cli import main
+from spacy_disco.decoding.analysis import Analysis
 from spacy_disco.documents import tree_to_doc
 from spacy_disco.pipeline.calibration import calibrated, fit_scalings
 

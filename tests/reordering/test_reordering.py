@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_disco import DiscoError
+from spacy_disco.decoding.edge_scores import best_edges, edge_classes
+from spacy_disco.decoding.order_search import best_orders
 from spacy_disco.reordering import (
     MODES,
     MOVE_L,
@@ -19,8 +21,6 @@ from spacy_disco.reordering import (
     reorder,
     restore,
 )
-from spacy_disco.reordering.scores import best_edges, edge_classes
-from spacy_disco.reordering.search import best_orders
 
 from ..examples import T, orders, trees
 

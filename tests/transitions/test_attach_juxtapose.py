@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_disco import Tree, TreeError
-from spacy_disco.chart.spans import spans_to_tree
 from spacy_disco.transitions.attach_juxtapose import Action, State, oracle
+from spacy_disco.trees.spans import spans_to_tree
 
 from ..examples import trees
 

@@ -1,1 +1,0 @@
-"""Trees as labelled spans over an order, and CKY to choose among them."""

@@ -1,1 +1,0 @@
-"""Parsing a large corpus into shards, on one machine or on a Ray cluster."""

@@ -1,0 +1,1 @@
+"""From arrays of scores to orders and trees. Nothing here imports torch."""

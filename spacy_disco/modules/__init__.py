@@ -1,1 +1,0 @@
-"""The PyTorch modules. They know nothing of spaCy or thinc."""

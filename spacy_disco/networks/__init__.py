@@ -1,0 +1,1 @@
+"""The PyTorch networks. They only score, and know nothing of spaCy or thinc."""

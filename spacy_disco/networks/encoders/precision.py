@@ -1,0 +1,36 @@
+"""The number type that an encoder computes in."""
+
+import torch
+
+from ...errors import ModelError
+from ..head import check_choice
+
+PRECISIONS = ("auto", "int8", "bfloat16", "float16", "float32")
+
+
+def choose_dtype(precision: str, device: torch.device, is_train: bool = False) -> torch.dtype:
+    """With "auto", the fastest that the hardware has. Emulated, each is slower than float32."""
+    check_choice("precision", precision, PRECISIONS)
+    if precision == "int8" and not _has_int8(device):
+        raise ModelError('precision "int8" needs an x86 CPU with AVX2; use "auto"')
+    if precision == "float16" and is_train:
+        raise ModelError('precision "float16" is for parsing, as it loses small gradients')
+    if precision != "auto":
+        return getattr(torch, precision)
+    if _has_int8(device) and not (is_train and _has_bfloat16(device)):
+        return torch.int8
+    if _has_bfloat16(device):
+        return torch.bfloat16
+    return torch.float16 if device.type == "cuda" and not is_train else torch.float32
+
+
+def _has_int8(device: torch.device) -> bool:
+    has_avx2 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx2", False)
+    return has_avx2 and torch.backends.mkldnn.is_available()
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities() if device.type == "cpu" else {}
+    return any(features.get(name) for name in ("amx_bf16", "avx512_bf16"))

@@ -1,0 +1,131 @@
+"""Word vectors from a pretrained transformer with low-rank adapters."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ...errors import ModelError
+from ..head import check_choice
+from .frozen_cache import FrozenCache
+from .linear import EncoderLinear
+from .mapped import release_pages
+from .packing import Layout, embed, is_packed, layers_of, run_layers, run_padded
+from .precision import PRECISIONS, choose_dtype
+from .pretrained import Pretrained
+from .wordpieces import Pieces
+
+_LAYER_NUMBER = re.compile(r"\.(\d+)\.")
+_PIECES_PER_RELEASE = 8192
+
+
+class WordEncoder(nn.Module):
+    """Gives each word the vectors of its first and last wordpiece, side by side.
+
+    The lowest `frozen_layers` layers are not trained, and with `None` no layer is. Above them, each
+    linear layer gets an adapter of `adapter_rank`, or with rank 0 is trained whole. The output is
+    a learned mix of the last `mixed_layers` layers. Training keeps up to `cache_megabytes` of the
+    frozen layers' output.
+    """
+
+    def __init__(
+        self,
+        pretrained: Pretrained,
+        adapter_rank: int,
+        frozen_layers: int | None,
+        precision: str,
+        mixed_layers: int = 1,
+        cache_megabytes: int = 0,
+    ) -> None:
+        super().__init__()
+        self.pretrained = pretrained
+        self.cutter = pretrained.piece_cutter()
+        check_choice("precision", precision, PRECISIONS)
+        self.precision = precision
+        self.transformer: Any = pretrained.transformer
+        self.width = 2 * int(self.transformer.config.hidden_size)
+        depth = self.transformer.config.num_hidden_layers
+        # However shallow the encoder, its top layer is trained.
+        frozen = depth if frozen_layers is None else min(frozen_layers, depth - 1)
+        self.linears = _adapt(self.transformer, adapter_rank, frozen, frozen_layers == 0)
+        self.mixed_layers = min(mixed_layers, depth)
+        self.mix = nn.Parameter(torch.zeros(self.mixed_layers)) if self.mixed_layers > 1 else None
+        self.cached_layers = min(frozen, depth - self.mixed_layers + 1) if cache_megabytes else 0
+        self.cache_megabytes = cache_megabytes
+        self._prepared_for: tuple[torch.device, torch.dtype] | None = None
+        self._cache = FrozenCache(cache_megabytes)
+        self._until_release = 0
+        self.register_load_state_dict_post_hook(_forget_copies)
+
+    def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
+        """-> (words of all sentences, width), in float32"""
+        device = next(self.parameters()).device
+        pieces = self.cutter(sentences)
+        if not pieces.ids:
+            return torch.zeros(0, self.width, device=device, requires_grad=self.training)
+        dtype = choose_dtype(self.precision, device, self.training)
+        if self._prepared_for != (device, dtype):
+            for linear in self.linears:
+                linear.compute_in(dtype)
+            self._prepared_for = (device, dtype)
+        is_half = dtype in (torch.bfloat16, torch.float16)
+        with torch.autocast(device.type, dtype if is_half else None, enabled=is_half):
+            layers = self._last_layers(pieces, device)
+        self._until_release -= len(pieces.ids)
+        if self._until_release < 0 and not self.training:
+            self._until_release = _PIECES_PER_RELEASE
+            release_pages(self.transformer.get_input_embeddings().weight)
+        states = layers[0]
+        if self.mix is not None:
+            mixed = torch.stack([layer.float() for layer in layers])
+            states = torch.einsum("l,lpw->pw", self.mix.softmax(0), mixed)
+        ends = torch.tensor([pieces.firsts, pieces.lasts], device=device).T
+        return states.index_select(0, ends.flatten()).view(-1, self.width).float()
+
+    def forget_copies(self) -> None:
+        self._prepared_for = None
+        self._cache = FrozenCache(self.cache_megabytes)
+
+    def _last_layers(self, pieces: Pieces, device: torch.device) -> list[Tensor]:
+        """-> (pieces, hidden size) for each of the mixed layers"""
+        layout = Layout.of(pieces.lengths, device)
+        if not is_packed(self.transformer.config):
+            return run_padded(self.transformer, pieces.ids, layout, self.mixed_layers)
+        layers = layers_of(self.transformer)
+        cached = self.cached_layers if self.training else 0
+
+        def run_frozen(ids: list[int], lengths: list[int]) -> Tensor:
+            part = Layout.of(lengths, device)
+            return run_layers(layers[:cached], embed(self.transformer, ids, part), part, 1)[0]
+
+        if cached:
+            states = self._cache.get(pieces.ids, pieces.lengths, run_frozen).to(device).float()
+        else:
+            layout = layout.rounded()
+            states = embed(self.transformer, pieces.ids, layout)
+        return run_layers(layers[cached:], states, layout, self.mixed_layers)
+
+
+def _forget_copies(encoder: WordEncoder, keys: object) -> None:
+    encoder.forget_copies()
+
+
+def _adapt(transformer: Any, rank: int, frozen: int, with_embeddings: bool) -> list[EncoderLinear]:
+    """Choose what is trained, and put our linear layers in the place of the transformer's."""
+
+    def is_trained(name: str) -> bool:
+        layer = _LAYER_NUMBER.search(f".{name}.")
+        return layer is not None and int(layer[1]) >= frozen
+
+    for name, weight in transformer.named_parameters():
+        weight.requires_grad_(rank == 0 and (with_embeddings or is_trained(name)))
+    linears = []
+    for name, module in list(transformer.named_modules()):
+        if type(module) is nn.Linear:
+            linears.append(EncoderLinear(module, rank if is_trained(name) else 0))
+            transformer.set_submodule(name, linears[-1])
+    if rank and not any(linear.has_adapter for linear in linears):
+        raise ModelError("this encoder has no linear layers for adapters; set adapter_rank to 0")
+    return linears

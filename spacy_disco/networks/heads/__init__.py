@@ -1,0 +1,1 @@
+"""The default system's heads: from word vectors to scores."""

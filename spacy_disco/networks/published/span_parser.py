@@ -1,0 +1,65 @@
+"""The span parser of Kitaev et al. (2019), with its margin loss."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ...decoding.analysis import Labels
+from ...trees import Tree
+from ..heads.charts import NO_PHRASE, all_spans, best_cells, best_phrases, gold_classes
+from .continuous_parser import ContinuousParser, Phrases
+
+_SCALE = 16.0
+"""Scores must outgrow the margin of 1, and unscaled they take many steps to do so."""
+
+
+def margin_loss(scores: Tensor, spans: Tensor, lengths: Sequence[int], gold: Tensor) -> Tensor:
+    """By how much the best tree, with a point for each span that it gets wrong, beats the gold one.
+
+    `scores`: (spans, classes). `gold`: (spans).
+    """
+    costs = 1 - nn.functional.one_hot(gold, scores.shape[1])
+    augmented = scores + costs
+    chosen = [NO_PHRASE] * len(gold)
+    for cells in best_cells(augmented, spans, lengths):
+        for _, _, number, row in cells:
+            chosen[row] = number
+    predicted = torch.tensor(chosen, device=scores.device)
+    return (augmented.gather(1, predicted[:, None]) - scores.gather(1, gold[:, None])).sum()
+
+
+class SpanParser(ContinuousParser):
+    """A span is the difference of its two fenceposts. "No phrase" always scores 0."""
+
+    def __init__(
+        self, input_width: int, labels: Labels, *, width: int, label_width: int, **shared: Any
+    ) -> None:
+        super().__init__(input_width, labels, width, **shared)
+        self.fenceposts = nn.Linear(width, label_width, bias=False)
+        self.bias = nn.Parameter(torch.zeros(label_width))
+        classes = nn.Linear(label_width, len(self.chains))
+        with torch.no_grad():
+            classes.weight /= _SCALE
+            classes.bias.fill_(-1 / _SCALE)
+        self.output = nn.Sequential(nn.LayerNorm(label_width), nn.ReLU(), classes)
+
+    def forward(self, states: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
+        """-> (spans, classes), (spans, 3)"""
+        posts = torch.cat([states[:, :-1, 0::2], states[:, 1:, 1::2]], dim=2)
+        projected = self.fenceposts(posts).flatten(0, 1)
+        spans = all_spans(torch.tensor(lengths, device=states.device), max(lengths))
+        rows = spans[:, :1] * posts.shape[1] + spans[:, 1:]
+        inside = projected.index_select(0, rows[:, 1] + 1) - projected.index_select(0, rows[:, 0])
+        return nn.functional.pad(self.output(inside + self.bias)[:, 1:] * _SCALE, (1, 0)), spans
+
+    def phrase_loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
+        lengths = list(map(len, trees))
+        scores, spans = self(states, lengths)
+        gold = gold_classes(trees, spans, self.classes).clamp(min=NO_PHRASE)
+        return margin_loss(scores, spans, lengths, gold)
+
+    def find_phrases(self, states: Tensor, lengths: list[int]) -> list[Phrases]:
+        scores, spans = self(states, lengths)
+        return best_phrases(scores, spans, lengths, self.chains)

@@ -1,0 +1,224 @@
+"""The stack-free parser of Coavoux and Cohen (2019)."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor, nn
+
+from ...decoding.analysis import Analysis, Labels, Sentence
+from ...reordering import action_graph
+from ...reordering.permuting import invert
+from ...transitions.stack_free import (
+    NO_LABEL,
+    SHIFT,
+    State,
+    boundaries,
+    dynamic_oracle,
+    static_oracle,
+    tree_constituents,
+)
+from ...trees import ROOT, Tree
+from ...trees.spans import Chain
+from ..head import IMPOSSIBLE, PADDING, Head, chains_of, check_choice, lengths_of
+from ..heads.tagger import Tagger
+from ..layers import Context, length_mask
+
+_SLOTS = 12
+"""Four vectors each for the item and the focus of a structural action, and a focus to label."""
+
+
+@dataclass
+class _Questions:
+    """Decisions to score together, as rows of the table that `_project` makes."""
+
+    sentence_rows: int
+    pairs: list[list[int]] = field(default_factory=list)
+    counts: list[int] = field(default_factory=list)
+    foci: list[list[int]] = field(default_factory=list)
+    are_last: list[bool] = field(default_factory=list)
+
+    def ask_structure(self, number: int, state: State, actions: Sequence[int]) -> None:
+        """SHIFT is scored as the item made of the next word."""
+        focus = self._rows(number, state.focus, 4)
+        for action in actions:
+            self.pairs.append(self._rows(number, action or 1 << state.next_word, 0) + focus)
+        self.counts.append(len(actions))
+
+    def ask_label(self, number: int, state: State) -> None:
+        self.foci.append(self._rows(number, state.focus, 8))
+        self.are_last.append(state.is_complete)
+
+    def _rows(self, number: int, item: int, first_slot: int) -> list[int]:
+        base = number * self.sentence_rows + 1
+        return [
+            (base + word) * _SLOTS + slot for slot, word in enumerate(boundaries(item), first_slot)
+        ]
+
+
+class StackFreeParser(Head):
+    """With the dynamic oracle, a share `exploration` of the sentences follows sampled actions."""
+
+    builds_trees = True
+
+    def __init__(
+        self,
+        input_width: int,
+        labels: Labels,
+        *,
+        width: int,
+        depth: int,
+        hidden_width: int,
+        dropout: float,
+        oracle: str,
+        exploration: float,
+        score_scale: float,
+    ) -> None:
+        super().__init__()
+        check_choice("oracle", oracle, ("static", "dynamic"))
+        self.exploration = exploration if oracle == "dynamic" else 0.0
+        self.score_scale = score_scale
+        self.chains = chains_of(labels)
+        self.classes = {chain: number for number, chain in enumerate(self.chains)}
+        self.context = Context(input_width, width, depth, dropout)
+        self.tagger = Tagger(width, labels)
+        self.no_gap = nn.Parameter(torch.zeros(width))
+        self.slots = nn.Linear(width, _SLOTS * hidden_width)
+        with torch.no_grad():
+            self.slots.weight /= 8**0.5  # Eight slots are summed.
+
+        def rest_of_network(classes: int) -> nn.Module:
+            hidden = nn.Linear(hidden_width, hidden_width)
+            output = nn.Linear(hidden_width, classes)
+            with torch.no_grad():
+                output.weight /= score_scale
+            return nn.Sequential(nn.Tanh(), hidden, nn.Tanh(), output)
+
+        self.structure = rest_of_network(1)
+        self.labels = rest_of_network(len(self.chains))
+
+    @staticmethod
+    def label_chains(tree: Tree) -> Iterable[Chain]:
+        return [(ROOT,), *tree_constituents(tree).values()]
+
+    def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
+        states = self.context(vectors, lengths_of(trees, vectors.device))
+        table = self._project(states)
+        explorers = [number for number in range(len(trees)) if random.random() < self.exploration]
+        with torch.no_grad():
+            parses = {number: State(len(trees[number])) for number in explorers}
+            sampled = self._run(table, states.shape[1] + 1, parses, {}, sample=True)
+
+        questions = _Questions(states.shape[1] + 1)
+        best_actions, best_labels = [], []
+        for number, tree in enumerate(trees):
+            gold, state = tree_constituents(tree), State(len(tree))
+            while not state.is_final:
+                best = (dynamic_oracle if number in sampled else static_oracle)(state, gold)
+                actions = state.structural_actions()
+                if len(actions) > 1:
+                    questions.ask_structure(number, state, actions)
+                    best_actions.append(actions.index(best))
+                state.apply(sampled[number][state.steps // 2] if number in sampled else best)
+                questions.ask_label(number, state)
+                state.label(gold.get(state.focus, NO_LABEL))
+                best_labels.append(self.classes.get(gold.get(state.focus, NO_LABEL), PADDING))
+
+        total = self.tagger.loss(states, trees)
+        for score, wanted in (
+            (self._score_structure, best_actions),
+            (self._score_labels, best_labels),
+        ):
+            if wanted:
+                targets = torch.tensor(wanted, device=table.device)
+                total = total + nn.functional.cross_entropy(
+                    score(table, questions), targets, reduction="sum"
+                )
+        return total
+
+    def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
+        """Greedy. Given an order, it builds only phrases that have no gap in that order."""
+        states = self.context(vectors, lengths_of(sentences, vectors.device))
+        parses = {number: State(len(sentence.words)) for number, sentence in enumerate(sentences)}
+        positions = {n: invert(s.order) for n, s in enumerate(sentences) if s.order is not None}
+        self._run(self._project(states), states.shape[1] + 1, parses, positions, sample=False)
+        analyses = []
+        for number, tags in enumerate(self.tagger.decode(states, sentences)):
+            tree = parses[number].to_tree(sentences[number].words, tags)
+            order = sentences[number].order or tree.canonical_order
+            analyses.append(Analysis(order, action_graph(order), tree))
+        return analyses
+
+    def _project(self, states: Tensor) -> Tensor:
+        """The first layers' share of each word in each slot. Before each sentence is "no gap".
+
+        (batch, n, width) -> (batch * (n + 1) * slots, hidden_width)
+        """
+        framed = torch.cat([self.no_gap.expand(len(states), 1, -1), states], dim=1)
+        return self.slots(framed).view(len(states) * framed.shape[1] * _SLOTS, -1)
+
+    def _score_structure(self, table: Tensor, questions: _Questions) -> Tensor:
+        """-> (questions, most actions)"""
+        rows = torch.tensor(questions.pairs, device=table.device)
+        scores = self.structure(nn.functional.embedding_bag(rows, table, mode="sum"))[:, 0]
+        counts = torch.tensor(questions.counts, device=table.device)
+        mask = length_mask(counts, max(questions.counts))
+        return scores.new_full(mask.shape, IMPOSSIBLE).masked_scatter(
+            mask, scores * self.score_scale
+        )
+
+    def _score_labels(self, table: Tensor, questions: _Questions) -> Tensor:
+        """The last label starts with ROOT, and no other does. -> (questions, classes)"""
+        rows = torch.tensor(questions.foci, device=table.device)
+        scores = self.labels(nn.functional.embedding_bag(rows, table, mode="sum"))
+        is_root = torch.tensor([chain[:1] == (ROOT,) for chain in self.chains], device=table.device)
+        is_last = torch.tensor(questions.are_last, device=table.device)
+        return (scores * self.score_scale).masked_fill(is_last[:, None] != is_root, IMPOSSIBLE)
+
+    def _run(
+        self,
+        table: Tensor,
+        sentence_rows: int,
+        parses: dict[int, State],
+        positions: dict[int, list[int]],
+        sample: bool,
+    ) -> dict[int, list[int]]:
+        """Take all parses to their end, in step. Returns each one's structural actions."""
+        taken: dict[int, list[int]] = {number: [] for number in parses}
+        active = dict(parses)
+        while active:
+            questions = _Questions(sentence_rows)
+            choices = {n: _allowed(state, positions.get(n)) for n, state in active.items()}
+            picks = dict.fromkeys(active, 0)
+            undecided = [number for number in active if len(choices[number]) > 1]
+            for number in undecided:
+                questions.ask_structure(number, active[number], choices[number])
+            if undecided:
+                scores = self._score_structure(table, questions)
+                best = (
+                    scores.softmax(dim=1).multinomial(1)[:, 0] if sample else scores.argmax(dim=1)
+                )
+                picks.update(zip(undecided, best.tolist(), strict=True))
+            for number, state in active.items():
+                taken[number].append(choices[number][picks[number]])
+                state.apply(taken[number][-1])
+                questions.ask_label(number, state)
+            labels = self._score_labels(table, questions).argmax(dim=1).tolist()
+            for state, label in zip(active.values(), labels, strict=True):
+                state.label(self.chains[label])
+            active = {number: state for number, state in active.items() if not state.is_final}
+        return taken
+
+
+def _allowed(state: State, positions: list[int] | None) -> list[int]:
+    def is_unbroken(item: int) -> bool:
+        assert positions is not None
+        places = [positions[word] for word in range(item.bit_length()) if item >> word & 1]
+        return max(places) - min(places) < len(places)
+
+    return [
+        action
+        for action in state.structural_actions()
+        if positions is None or action == SHIFT or is_unbroken(action | state.focus)
+    ]

@@ -1,0 +1,1 @@
+"""Training runs: treebank recipes, the corpus reader, planning, the loop and its checkpoints."""

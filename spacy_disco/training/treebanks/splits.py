@@ -1,0 +1,146 @@
+"""Each treebank's train, dev and test sentences."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from ...errors import DiscoError
+from ...formats import read
+from ...formats.catalog import detect_format
+from ...formats.reading import read_sources
+from ...formats.sources import open_sources
+from ...transforms import remove_words
+from ...trees import Tree
+from .masc import remove_markup
+
+SPLITS = ("train", "dev", "test")
+_ENGLISH_ENCODER = "FacebookAI/roberta-base"
+
+Assigned = Iterator[tuple[str, Tree]]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    language: str
+    assign: Callable[[Path], Assigned]
+    encoder: str | None = None
+    """One that suits the language better than the configs' multilingual one."""
+    extra_from: str | None = None
+    """The open treebank that has more training data."""
+    read_extra: Callable[[Path], Iterator[Tree]] | None = None
+
+
+def _by_digit(number: int) -> str:
+    return {8: "dev", 9: "test"}.get(number % 10, "train")
+
+
+def _alpino(folder: Path) -> Assigned:
+    for tree in read(folder / "Treebank" / "cdb", "alpino"):
+        yield _by_digit(int(tree.id or 0) // 100), tree
+
+
+def _alpino_extra(folder: Path) -> Iterator[Tree]:
+    for part in sorted((folder / "Treebank").iterdir()):
+        if part.is_dir() and part.name != "cdb":
+            yield from read(part, "alpino")
+
+
+def _by_file_name(folder: Path, pattern: str) -> Assigned:
+    for file in sorted(folder.glob(pattern)):
+        for tree in read(file):
+            yield _by_digit(zlib.crc32(file.stem.encode())), tree
+
+
+def _masc(folder: Path) -> Assigned:
+    for split, tree in _by_file_name(folder, "**/*.mrg"):
+        yield split, remove_markup(tree)
+
+
+def _craft_train(folder: Path) -> Iterator[Tree]:
+    for article in (folder / "articles/ids/craft-ids-train.txt").read_text().split():
+        yield from read(folder / "structural-annotation/treebank/penn" / f"{article}.tree")
+
+
+def _sample(folder: Path) -> Assigned:
+    for split in SPLITS:
+        for tree in read(folder / f"{split}.discbracket"):
+            yield split, tree
+
+
+def _by_sentence_number(path: Path, starts: dict[int, str]) -> Assigned:
+    """From the export or TIGER-XML files in the path. A release has other forms too."""
+    seen = set()
+    for source in open_sources(path):
+        format = detect_format(source)
+        if format is None or format.name not in ("export", "tiger"):
+            continue
+        for tree in read_sources([source], source.name):
+            digits = re.search(r"[0-9]+$", tree.id or "")
+            if digits is None:
+                raise source.error(
+                    f"sentence {tree.id}", "the split goes by ids that end in numbers"
+                )
+            number = int(digits[0])
+            if number in seen:
+                raise source.error(f"sentence {tree.id}", "it was read before; give just one file")
+            seen.add(number)
+            yield starts[max(start for start in starts if start <= number)], tree
+
+
+def _by_section(path: Path) -> Assigned:
+    sections = {**dict.fromkeys(range(2, 22), "train"), 22: "dev", 23: "test"}
+    for source in open_sources(path):
+        name = re.fullmatch(r"wsj_([0-9]{2})[0-9]{2}\.mrg", source.path.name.lower())
+        if name and int(name[1]) in sections:
+            for tree in read_sources([source], source.name):
+                yield sections[int(name[1])], tree
+
+
+RECIPES = {
+    "alpino": Recipe("nl", _alpino, None, "alpino", _alpino_extra),
+    "masc": Recipe("en", _masc, _ENGLISH_ENCODER, "craft", _craft_train),
+    "pcc": Recipe("de", partial(_by_file_name, pattern="syntax/*.xml")),
+    "sample": Recipe("nl", _sample),
+    # Seddah et al. (2013)
+    "tiger": Recipe(
+        "de", partial(_by_sentence_number, starts={0: "train", 40475: "dev", 45475: "test"})
+    ),
+    # Dubey and Keller (2003)
+    "negra": Recipe(
+        "de", partial(_by_sentence_number, starts={0: "train", 18603: "test", 19603: "dev"})
+    ),
+    "ptb": Recipe("en", _by_section, _ENGLISH_ENCODER),
+}
+
+
+def recipe(name: str) -> Recipe:
+    if name not in RECIPES:
+        raise DiscoError(f"unknown treebank {name!r}; use one of {', '.join(RECIPES)}")
+    return RECIPES[name]
+
+
+def split_treebank(name: str, path: Path, extra: Path | None = None) -> dict[str, list[Tree]]:
+    """The trees of each split. Training loses the sentences that also stand in dev or test.
+
+    `extra` is the folder of the treebank that the recipe takes more training data from.
+    """
+    chosen = recipe(name)
+    if not path.exists():
+        raise DiscoError(f"{path}: no such file or folder; fetch {name}, or give it as the source")
+    assigned = list(chosen.assign(path))
+    if extra is not None and chosen.read_extra is not None:
+        assigned.extend(("train", tree) for tree in chosen.read_extra(extra))
+    splits: dict[str, list[Tree]] = {split: [] for split in SPLITS}
+    for split, tree in assigned:
+        tree = remove_words(tree, (i for i, word in enumerate(tree.words) if word.isspace()))
+        if tree.words:
+            splits[split].append(tree)
+    held_out = {tree.words for tree in splits["dev"] + splits["test"]}
+    splits["train"] = [tree for tree in splits["train"] if tree.words not in held_out]
+    for split, trees in splits.items():
+        if not trees:
+            raise DiscoError(f"{path}: it holds no sentence of {name}'s {split} split")
+    return splits

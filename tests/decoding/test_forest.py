@@ -1,0 +1,64 @@
+import math
+import random
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_disco.decoding.forest import Candidate, Option, best_parses
+
+
+def option(first, last, probability, label=1):
+    return Option(first, last, label, probability, math.log(probability / (1 - probability)))
+
+
+def phrases(order, options):
+    return frozenset((frozenset(order[o.first : o.last + 1]), o.label) for o in options)
+
+
+def is_tree(found):
+    return all(a < b or b < a or not a & b for (a, _), (b, _) in combinations(found, 2))
+
+
+def random_candidate(generator, length):
+    order = [0, *generator.sample(range(1, length), length - 1)]
+    cells = [(a, b, label) for b in range(length) for a in range(b + 1) for label in (1, 2)]
+    chosen = generator.sample(cells, min(len(cells), 6))
+    options = [option(a, b, generator.uniform(0.01, 0.49), label) for a, b, label in chosen]
+    return Candidate(order, generator.uniform(-3, 0), options)
+
+
+@given(st.integers(1, 5), st.integers(1, 3), st.integers(0, 10**6))
+def test_the_n_best_are_all_trees_in_order_of_probability(length, orders, seed):
+    generator = random.Random(seed)
+    candidates = [random_candidate(generator, length) for _ in range(orders)]
+    subsets = {
+        phrases(candidate.order, subset)
+        for candidate in candidates
+        for size in range(7)
+        for subset in combinations(candidate.options, size)
+    }
+    parses = best_parses(candidates, 1000)
+    found = [phrases(parse.order, parse.phrases) for parse in parses]
+    assert len(set(found)) == len(found)
+    assert set(found) == set(filter(is_tree, subsets))
+    probabilities = [parse.probability for parse in parses]
+    assert probabilities == pytest.approx(sorted(probabilities, reverse=True), rel=1e-4)
+    assert 0 < sum(probabilities) <= 1 + 1e-6
+    assert best_parses(candidates, 3) == parses[:3]
+
+
+def test_a_phrase_is_pooled_over_the_orders_that_have_it():
+    plain = Candidate([0, 1, 2], 0.0, [option(0, 2, 0.9), option(0, 1, 0.3)])
+    moved = Candidate([0, 2, 1], 0.0, [option(0, 2, 0.9), option(0, 1, 0.4)])
+    (parse,) = best_parses([plain, moved])
+    assert [phrase[:4] for phrase in parse.phrases] == [(0, 2, 1, pytest.approx(0.9))]
+
+
+def test_a_much_better_tree_wins_over_a_slightly_better_order():
+    plain = Candidate([0, 1, 2], 0.0, [option(0, 1, 0.4)])
+    moved = Candidate([0, 2, 1], -0.3, [option(0, 1, 0.999)])
+    (parse,) = best_parses([plain, moved])
+    assert (parse.order, len(parse.phrases)) == ([0, 2, 1], 1)
+    assert 0.5 < parse.phrases[0].probability < 0.9

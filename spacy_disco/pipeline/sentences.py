@@ -33,10 +33,16 @@ class Parsed:
     followed_order: bool
 
 
+def split_sentences(docs: Iterable[Doc]) -> None:
+    """Give sentence boundaries, in one batch, to those of the Docs that have none."""
+    for doc in docs:
+        if not doc.has_annotation("SENT_START"):
+            _SENTENCIZER(doc)
+
+
 def sentence_tokens(doc: Doc) -> list[list[Token]]:
-    """The words of each sentence that has any. A Doc with no boundaries gets the sentencizer's."""
-    if not doc.has_annotation("SENT_START"):
-        _SENTENCIZER(doc)
+    """The words of each sentence that has any. A Doc with no boundaries gets them here."""
+    split_sentences([doc])
     return [tokens for tokens in map(word_tokens, doc.sents) if tokens]
 
 

@@ -102,12 +102,16 @@ class TreeBuilder:
 def join_trees(trees: Iterable[Tree], in_pieces: bool = False) -> Tree:
     """One tree whose root holds the top nodes of all the trees, one after the other.
 
-    Its score is the product of theirs, if each has one.
+    Its score is the product of theirs, if each has one. Each tree stays a sentence with a
+    dependency root of its own, unless `in_pieces` says that they are the pieces of one.
     """
+    are_pieces = in_pieces
     builder = TreeBuilder()
     scores = []
+    starts: list[int] = []
     offset = 0
     for tree in trees:
+        starts.extend(offset + start for start in tree._sentence_starts or (0,))
         builder.add_tree(tree, offset)
         offset += len(tree)
         in_pieces |= tree.in_pieces
@@ -115,4 +119,5 @@ def join_trees(trees: Iterable[Tree], in_pieces: bool = False) -> Tree:
     known = [score for score in scores if score is not None]
     if known and known == scores:
         builder.scores[builder.ROOT] = math.prod(known)
-    return builder.build(in_pieces=in_pieces)
+    joined = builder.build(in_pieces=in_pieces)
+    return joined if are_pieces else joined._with(_sentence_starts=tuple(starts))

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import TreeError
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -26,7 +28,7 @@ class Node:
 
     @property
     def function(self) -> str | None:
-        """The grammatical function, where a treebank gives one."""
+        """The grammatical function, where a treebank or a parser gives one."""
         return self.tree.functions[self.number]
 
     @property
@@ -47,6 +49,40 @@ class Node:
     def children(self) -> tuple["Node", ...]:
         """The phrases and leaves right under this node, by first word."""
         return tuple(Node(self.tree, child) for child in self.tree.child_numbers[self.number])
+
+    @property
+    def head(self) -> "Node | None":
+        """The child that heads this phrase. A leaf has none."""
+        head = self.tree.head_numbers[self.number]
+        return None if head < 0 else Node(self.tree, head)
+
+    @property
+    def head_word(self) -> "Node":
+        """The leaf at the end of the chain of heads. That of a leaf is itself."""
+        word = self.tree.head_word_numbers[self.number]
+        if word < 0:
+            raise TreeError("a tree with no words has no head word")
+        return Node(self.tree, word)
+
+    @property
+    def secondary_parents(self) -> tuple["Link", ...]:
+        """The phrases that this node also belongs to, each with its function there."""
+        edges = self.tree.secondary_edges
+        return tuple(
+            Link(Node(self.tree, parent), function)
+            for child, parent, function in edges
+            if child == self.number
+        )
+
+    @property
+    def secondary_children(self) -> tuple["Link", ...]:
+        """The nodes that also belong to this phrase, each with its function here."""
+        edges = self.tree.secondary_edges
+        return tuple(
+            Link(Node(self.tree, child), function)
+            for child, parent, function in edges
+            if parent == self.number
+        )
 
     @property
     def siblings(self) -> tuple["Node", ...]:
@@ -158,3 +194,10 @@ class Node:
         words = self.tree.words
         text = " … ".join(" ".join(words[index] for index in block) for block in self.blocks)
         return f"<{self.label} {text}>"
+
+
+class Link(NamedTuple):
+    """The node at the other end of a secondary edge, and the edge's function."""
+
+    node: Node
+    function: str | None

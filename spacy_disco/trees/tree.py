@@ -1,10 +1,14 @@
 """An immutable constituency tree whose phrases may have gaps."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ..errors import AnnotationError, TreeError
+from .head_rules import HeadRules, fitting_rules
+from .heads import Dependency, find_dependencies, find_head_words, find_heads
 from .node import Node
 
 if TYPE_CHECKING:
@@ -68,6 +72,9 @@ class Tree:
     in_pieces: bool
     """Whether the sentence was too long to parse whole."""
     _anchor: Anchor | None = None
+    _own_rules: HeadRules | None = None
+    _sentence_starts: tuple[int, ...] = ()
+    """In a joined tree, the first word of each sentence."""
 
     def __init__(
         self,
@@ -228,7 +235,41 @@ class Tree:
 
     def replace(self, **changes: Any) -> "Tree":
         """A copy with other values for some of the constructor's arguments."""
-        return Tree(**{**self._arguments(), **changes})
+        tree = Tree(**{**self._arguments(), **changes})
+        if self._own_rules is not None:
+            vars(tree)["_own_rules"] = self._own_rules
+        if self._sentence_starts and len(tree) == len(self):
+            vars(tree)["_sentence_starts"] = self._sentence_starts
+        return tree
+
+    def dependencies(self) -> list[Dependency]:
+        """For each word, the index of its head, or `None` for a sentence's root, and a label.
+
+        The label is the function of the largest phrase that the word heads, if that has one.
+        """
+        return find_dependencies(self)
+
+    def with_head_rules(self, rules: str | PathLike[str] | HeadRules) -> "Tree":
+        """The same tree, with heads by these rules: a scheme's name, a TOML file or `HeadRules`."""
+        tree = self._with(_own_rules=HeadRules.load(rules))
+        for name in ("head_rules", "head_numbers", "head_word_numbers"):
+            vars(tree).pop(name, None)
+        return tree
+
+    @cached_property
+    def head_rules(self) -> HeadRules:
+        """The rules that the tree was given, or else those of the scheme that its labels fit."""
+        return self._own_rules or fitting_rules(self.labels, self.functions)
+
+    @cached_property
+    def head_numbers(self) -> tuple[int, ...]:
+        """For each node, the child that heads it, or -1 for a leaf."""
+        return find_heads(self)
+
+    @cached_property
+    def head_word_numbers(self) -> tuple[int, ...]:
+        """For each node, the word at the end of its chain of heads."""
+        return find_head_words(self)
 
     @cached_property
     def child_numbers(self) -> tuple[tuple[int, ...], ...]:
@@ -300,7 +341,7 @@ class Tree:
         """
         nodes = [*words, len(self), *(self.phrase_numbers if phrases is None else phrases)]
         numbers = {node: number for number, node in enumerate(nodes)}
-        return self.replace(
+        tree = self.replace(
             words=[self.words[word] for word in words],
             lemmas=[self.lemmas[word] for word in words],
             morphology=[self.morphology[word] for word in words],
@@ -314,6 +355,10 @@ class Tree:
                 if child in numbers and (phrases is None or parent in phrases)
             ],
         )
+        if not self._sentence_starts:
+            return tree
+        starts = [bisect_left(words, start) for start in self._sentence_starts]
+        return tree._with(_sentence_starts=tuple(starts) if sorted(words) == list(words) else ())
 
     def _arguments(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in (*_CONTENT, "scores", "id", "in_pieces")}
@@ -339,7 +384,8 @@ class Tree:
         raise AttributeError("a Tree can't be changed; Tree.replace makes a changed copy")
 
     def __getstate__(self) -> dict[str, Any]:
-        return self._arguments()
+        kept = vars(self).keys() & {"_own_rules", "_sentence_starts"}
+        return {**self._arguments(), **{name: getattr(self, name) for name in sorted(kept)}}
 
     def __str__(self) -> str:
         from ..formats.discbracket import display

@@ -20,6 +20,7 @@ PUNCTUATION_WORDS = frozenset(
     | {"!", "!!!", "?", "??", "???", "..", "...", "«", "»"}
 )
 
+_SPOKEN_SIGNS = frozenset("$%‰&#@§")
 _PLAIN_SPELLINGS = {
     **BRACKET_NAMES,
     **dict.fromkeys(["``", "''", "“", "”", "„", "‟"], '"'),
@@ -38,6 +39,11 @@ def is_punctuation(word: str, tag: str) -> bool:
         or word in BRACKET_NAMES
         or all(unicodedata.category(character).startswith("P") for character in word)
     )
+
+
+def is_mark(word: str, tag: str) -> bool:
+    """Punctuation, but for the signs that are read out as words, as `%` is."""
+    return is_punctuation(word, tag) and (word not in _SPOKEN_SIGNS or tag in PUNCTUATION_TAGS)
 
 
 def plain_spelling(word: str) -> str:

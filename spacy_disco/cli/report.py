@@ -46,11 +46,26 @@ def _totals(scores: Scores, raw_text: bool) -> Iterator[str]:
     yield _row("", "Recall", "Precision", "F1")
     yield _row("All phrases", *_rates(scores.brackets))
     yield _row("Discontinuous", *_rates(scores.disco_brackets))
+    yield _row("Unlabelled", *_rates(scores.unlabelled_brackets))
+    yield _row("  discontinuous", *_rates(scores.unlabelled_disco_brackets))
+    for name, counts in (
+        ("Functions", scores.functions),
+        ("Word functions", scores.leaf_functions),
+        ("Secondary edges", scores.secondary_edges),
+    ):
+        if counts.f1 is not None:
+            yield _row(name, *_rates(counts))
     yield _row("Action edges", *_rates(scores.orders.edges))
     yield _row("Relocated words", *_rates(scores.orders.relocated))
     yield ""
     yield _row("Exact match", scores.exact_match)
     yield _row("Tag accuracy", scores.tag_accuracy)
+    for name, share in (
+        ("Functions right", scores.function_accuracy),
+        ("Word fn. right", scores.leaf_function_accuracy),
+    ):
+        if share is not None:
+            yield _row(name, share)
     yield _row("Exact order", scores["exact_order"])
     yield _row("LCS", scores["lcs"])
     yield _row("LSD", scores["lsd"])

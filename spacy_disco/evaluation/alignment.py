@@ -4,12 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from ..errors import DiscoError
-
-_ROUND_BRACKETS = {"-LRB-": "(", "-RRB-": ")"}
-
-
-def scoring_spelling(word: str) -> str:
-    return _ROUND_BRACKETS.get(word, word)
+from .parameters import scoring_spelling
 
 
 def same_words(first: Sequence[str], second: Sequence[str]) -> bool:

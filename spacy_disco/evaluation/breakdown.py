@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..trees import Node, Tree
-from .comparison import Comparison, Side, count_gaps
+from .comparison import Comparison, Side
 from .counts import Counts
 
 LENGTHS = ("1-10", "11-20", "21-30", "31-40", "41+")
@@ -55,13 +55,13 @@ class Breakdown:
 
     def add(self, comparison: Comparison, number: int) -> None:
         """`number` is the sentence's, and no two have the same."""
-        gold, predicted, correct = comparison
+        gold, predicted, correct, _ = comparison
         length = min(max(len(gold.tree) - 1, 0) // 10, len(LENGTHS) - 1)
         for bracket in gold.brackets.keys() | predicted.brackets.keys():
-            gaps = count_gaps(bracket)
-            kinds = [self._labels[bracket[0]], self._lengths[length], self._gaps[gaps]]
+            gaps = bracket.words.gaps
+            kinds = [self._labels[bracket.label], self._lengths[length], self._gaps[gaps]]
             if gaps:
-                kinds.append(self._disco_labels[bracket[0]])
+                kinds.append(self._disco_labels[bracket.label])
             for counts in kinds:
                 counts.gold += gold.brackets[bracket]
                 counts.predicted += predicted.brackets[bracket]
@@ -103,7 +103,7 @@ class Breakdown:
                 _unmatched(gold, predicted),
                 _unmatched(predicted, gold),
             )
-            for _, negated, (gold, predicted, correct) in sorted(self._worst, reverse=True)
+            for _, negated, (gold, predicted, correct, _) in sorted(self._worst, reverse=True)
         ]
 
     def to_dict(self) -> dict[str, Any]:

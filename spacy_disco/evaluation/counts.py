@@ -1,7 +1,9 @@
 """Recall, precision and F1, in percent. They are `None` where there is nothing to count."""
 
+from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass
+from typing import Any
 
 
 def percent(part: int, whole: int) -> float | None:
@@ -20,6 +22,11 @@ class Counts:
         self.gold += len(gold)
         self.predicted += len(predicted)
         self.correct += len(gold & predicted)
+
+    def add_multisets(self, gold: Counter[Any], predicted: Counter[Any]) -> None:
+        self.gold += gold.total()
+        self.predicted += predicted.total()
+        self.correct += (gold & predicted).total()
 
     @property
     def recall(self) -> float | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from .breakdown import Breakdown
 from .calibration import Calibration
 from .counts import Counts, percent
+from .functions import FunctionCounts, SharedCounts
 from .orders import OrderScores
 
 
@@ -35,6 +36,12 @@ class Scores:
     breakdown: Breakdown | None = field(default=None, repr=False, compare=False)
     sentence_counts: "array[int]" = field(default_factory=lambda: array("i"), repr=False)
     """For each sentence: gold, predicted and correct brackets, and then those with a gap."""
+    unlabelled_brackets: Counts = field(default_factory=Counts)
+    unlabelled_disco_brackets: Counts = field(default_factory=Counts)
+    functions: FunctionCounts = field(default_factory=FunctionCounts)
+    """Of the phrases that were found."""
+    leaf_functions: FunctionCounts = field(default_factory=FunctionCounts)
+    secondary_edges: SharedCounts = field(default_factory=SharedCounts)
 
     @property
     def f1(self) -> float | None:
@@ -61,6 +68,34 @@ class Scores:
         return self.disco_brackets.precision
 
     @property
+    def unlabelled_f1(self) -> float | None:
+        return self.unlabelled_brackets.f1
+
+    @property
+    def unlabelled_disco_f1(self) -> float | None:
+        return self.unlabelled_disco_brackets.f1
+
+    @property
+    def function_f1(self) -> float | None:
+        return self.functions.f1
+
+    @property
+    def function_accuracy(self) -> float | None:
+        return self.functions.accuracy
+
+    @property
+    def leaf_function_f1(self) -> float | None:
+        return self.leaf_functions.f1
+
+    @property
+    def leaf_function_accuracy(self) -> float | None:
+        return self.leaf_functions.accuracy
+
+    @property
+    def secondary_f1(self) -> float | None:
+        return self.secondary_edges.f1
+
+    @property
     def exact_match(self) -> float | None:
         return percent(self.exact_sentences, self.sentences)
 
@@ -82,7 +117,17 @@ class Scores:
         return self.tree_calibration.error
 
     def to_dict(self) -> dict[str, float | None]:
-        return {name: getattr(self, name) for name in _REPORTED} | self.orders.to_dict()
+        figures = {name: getattr(self, name) for name in _REPORTED} | self.orders.to_dict()
+        for prefix, counts in (
+            ("unlabelled", self.unlabelled_brackets),
+            ("unlabelled_disco", self.unlabelled_disco_brackets),
+            ("function", self.functions),
+            ("leaf_function", self.leaf_functions),
+            ("secondary", self.secondary_edges),
+        ):
+            for rate in ("recall", "precision", "f1"):
+                figures[f"{prefix}_{rate}"] = getattr(counts, rate)
+        return figures
 
     def __getitem__(self, name: str) -> float | None:
         return self.to_dict()[name]
@@ -103,4 +148,6 @@ _REPORTED = (
     "ece",
     "disco_ece",
     "tree_ece",
+    "function_accuracy",
+    "leaf_function_accuracy",
 )

@@ -53,6 +53,10 @@ def score_trees(examples: Iterable[Example], **unused: Any) -> dict[str, Any]:
         "disco_precision": scores.disco_precision,
         "disco_recall": scores.disco_recall,
         "leaf_tag_acc": scores.tag_accuracy,
+        "function_f1": scores.function_f1,
+        "function_acc": scores.function_accuracy,
+        "leaf_function_acc": scores.leaf_function_accuracy,
+        "secondary_f1": scores.secondary_f1,
     }
     return {**_fractions(percentages), "unaligned_words": scores.unaligned_words}
 

@@ -1,9 +1,14 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from spacy_disco import DiscoError, Tree, evaluate, write
 from spacy_disco.evaluation import BracketScorer, Counts
+from spacy_disco.evaluation.brackets import is_counted, plain_label
 from spacy_disco.evaluation.orders import OrderScores
+from spacy_disco.evaluation.parameters import PROPER
 from spacy_disco.evaluation.statistics import describe
 
 from ..examples import T, trees
@@ -105,3 +110,33 @@ def test_the_measures_of_reordering():
         }
     )
     assert evaluate([T], [T])["relocated_gold"] == 60
+
+
+def test_unlabelled_scores():
+    gold = "(S (VP (A 0=a) (V 2=v)) (NP (N 1=n)))"
+    scores = score(gold, "(S (NP (A 0=a) (V 2=v)) (X (Y (N 1=n))))")
+    assert (scores.unlabelled_brackets, scores.unlabelled_disco_f1) == (Counts(3, 4, 3), 100)
+    assert (scores["unlabelled_precision"], scores.disco_f1) == (75, 0)
+
+
+@given(trees(), st.randoms(use_true_random=False))
+def test_brackets_are_counted_as_sets_of_words_would_be(gold, random):
+    parents = list(gold.parents)
+    for word in random.sample(range(len(gold)), min(2, len(gold))):
+        parents[word] = random.randrange(len(gold), len(parents))
+    predicted = gold.replace(parents=parents)
+    counted = [i for i, word in enumerate(gold.words) if is_counted(word, gold.tags[i])]
+
+    def brackets(tree, least_gaps):
+        found = Counter()
+        for node in tree.constituents():
+            words = frozenset(counted.index(i) for i in node.indices if i in counted)
+            gaps = len({word for word in words if word - 1 not in words}) - 1
+            if gaps >= least_gaps and PROPER.counts_label(node.label):
+                found[plain_label(node.label), words] += 1
+        return found
+
+    scores = evaluate(gold, predicted)
+    for least_gaps, counts in enumerate([scores.brackets, scores.disco_brackets]):
+        wanted, found = brackets(gold, least_gaps), brackets(predicted, least_gaps)
+        assert counts == Counts(wanted.total(), found.total(), (wanted & found).total())

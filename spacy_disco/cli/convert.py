@@ -8,6 +8,7 @@ import typer
 from .. import transforms
 from ..errors import FormatError, TreeError
 from ..formats import write
+from ..formats.writing import output_format
 from ..trees import Tree
 from .reading import Encoding, From, SkipErrors, To, Traces, Treebank, read_treebank
 from .terminal import note, track
@@ -56,11 +57,12 @@ def convert(
     skip_errors: SkipErrors = False,
 ) -> None:
     """Convert a treebank to another format. Without options, the trees stay as they are."""
+    writer_joins = functions == "join" and output_format(output, to).is_bare
     steps: list[Transform | None] = [
         transforms.merge_phrases if merge_split else None,
         _PUNCTUATION.get(punctuation or ""),
         _CONTINUOUS.get(continuous or ""),
-        _FUNCTIONS.get(functions or ""),
+        None if writer_joins else _FUNCTIONS.get(functions or ""),
     ]
     if functions == "split":  # A mark of splitting stands before the function.
         steps.insert(0, steps.pop())
@@ -78,6 +80,11 @@ def convert(
             yield tree
 
     trees = track(read_treebank(input, from_, encoding, traces, skip_errors), "Converting")
-    count = write(transforms.filter_length(transformed(trees), min_length, max_length), output, to)
+    count = write(
+        transforms.filter_length(transformed(trees), min_length, max_length),
+        output,
+        to,
+        functions=writer_joins,
+    )
     left_out = f" Left out {total - count:,} for their length." if total > count else ""
     note(f"Wrote {count:,} tree(s).{left_out}")

@@ -29,7 +29,12 @@ SkipErrors = Annotated[
 
 
 def read_treebank(
-    path: str, format: str | None, encoding: str | None, traces: bool, skip_errors: bool
+    path: str,
+    format: str | None,
+    encoding: str | None,
+    traces: bool,
+    skip_errors: bool,
+    failed_parses: bool = False,
 ) -> Iterator[Tree]:
     skipped = 0
 
@@ -39,6 +44,13 @@ def read_treebank(
         note(f"Skipped: {error}")
 
     on_error = skip if skip_errors else None
-    yield from read(path, format, encoding=encoding, traces=traces, on_error=on_error)
+    yield from read(
+        path,
+        format,
+        encoding=encoding,
+        traces=traces,
+        on_error=on_error,
+        failed_parses=failed_parses,
+    )
     if skipped:
         note(f"Skipped {skipped:,} broken tree(s) or file(s).")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ..errors import TreeError
 from ..trees import ROOT, ROOT_LABELS, Tree
-from .format import Format, Results
+from .format import FAILED_PARSE, FailedParse, Format, Results
 from .limits import MAX_NODES, TOO_MANY_NODES
 from .sources import Source
 from .text import numbered_lines
@@ -23,7 +23,9 @@ _BRACKET = re.compile(r"[()]")
 
 def read(source: Source) -> Results:
     for number, line in numbered_lines(source):
-        if line.strip():
+        if FAILED_PARSE.fullmatch(line):
+            yield FailedParse(*source.error(f"line {number}", "the tree has no words").args)
+        elif line.strip():
             try:
                 yield _parse(line)
             except TreeError as error:
@@ -130,4 +132,6 @@ def _checked(text: str) -> str:
     return escaped
 
 
-FORMAT = Format("discbracket", (".discbracket", ".dbr", ".disc"), read, write, frozenset())
+FORMAT = Format(
+    "discbracket", (".discbracket", ".dbr", ".disc"), read, write, frozenset(), is_bare=True
+)

@@ -1,5 +1,6 @@
 """What a format consists of."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ MORPHOLOGY = "morphology"
 SECONDARY_EDGES = "secondary edges"
 EVERYTHING = frozenset({IDS, FUNCTIONS, LEMMAS, MORPHOLOGY, SECONDARY_EDGES})
 
+FAILED_PARSE = re.compile(r"\s*\((?:[\s()]|ROOT|TOP|VROOT|null)*\)\s*")
+
 Results = Iterator[Tree | FormatError]
 """A reader yields an error for a broken tree and goes on. It raises one if it can't go on."""
 
@@ -26,6 +29,16 @@ class Format:
     write: Callable[[Iterable[Tree]], Iterator[bytes]]
     """Raises `TreeError` for a tree that the format can't hold."""
     holds: frozenset[str]
+    is_bare: bool = False
+    """Whether a parser's trees are written with nothing but labels, unless more is asked for."""
+
+
+class FailedParse(FormatError):
+    """What a parser writes for a sentence that it can't parse, such as `(())`."""
+
+
+def is_parsed(tree: Tree) -> bool:
+    return any(score is not None for score in tree.scores)
 
 
 def annotations(tree: Tree) -> set[str]:

@@ -47,6 +47,8 @@ def _replace(chunks: Iterable[bytes], path: Path, compress: bool) -> None:
                     packed.writelines(chunks)
             else:
                 file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
         os.replace(draft, path)

@@ -10,7 +10,7 @@ from ..errors import DiscoWarning, TreeError
 from ..transforms.continuity import raised_parents
 from ..trees import ROOT, ROOT_LABELS, Tree, TreeBuilder
 from ..trees.words import BRACKET_NAMES
-from .format import FUNCTIONS, Format, Results
+from .format import FAILED_PARSE, FUNCTIONS, FailedParse, Format, Results
 from .limits import MAX_NODES, TOO_MANY_NODES
 from .sources import Source
 from .text import numbered_lines
@@ -39,6 +39,9 @@ def read(source: Source, traces: bool) -> Results:
         if reader is None and (line.startswith("*x*") or (is_lost and not line.startswith("("))):
             continue
         is_lost = False
+        if reader is None and FAILED_PARSE.fullmatch(line):
+            yield FailedParse(*source.error(f"line {number}", "the tree has no words").args)
+            continue
         try:
             for token in _TOKEN.findall(line):
                 if reader is None:
@@ -228,5 +231,7 @@ def _word(word: str) -> str:
 
 
 _SUFFIXES = (".mrg", ".ptb", ".penn", ".tree", ".brackets")
-FORMAT = Format("ptb", _SUFFIXES, partial(read, traces=True), write, frozenset({FUNCTIONS}))
+FORMAT = Format(
+    "ptb", _SUFFIXES, partial(read, traces=True), write, frozenset({FUNCTIONS}), is_bare=True
+)
 WITHOUT_TRACES = Format("ptb", _SUFFIXES, partial(read, traces=False), write, FORMAT.holds)

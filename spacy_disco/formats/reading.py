@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ..errors import DiscoWarning, FormatError
-from ..trees import Tree
+from ..trees import ROOT, Tree
 from . import penn
 from .catalog import FORMATS, detect_format, format_named, format_of_suffix
-from .format import Format
+from .format import FailedParse, Format
 from .sources import HEAD_BYTES, Source, Stream, open_sources
 from .text import check_encoding, text_head
 
@@ -23,17 +23,21 @@ def read(
     encoding: str | None = None,
     traces: bool = True,
     on_error: OnError | None = None,
+    failed_parses: bool = False,
 ) -> Iterator[Tree]:
     """The trees of a file, a folder, an archive, or standard input (`-`), one at a time.
 
     Format and encoding are told by content unless they are named. A broken tree raises
     `FormatError`, unless `on_error` is given: then that is called with the error, and reading
-    goes on. Without `traces`, Penn brackets give plain continuous trees.
+    goes on. Without `traces`, Penn brackets give plain continuous trees. With `failed_parses`,
+    a parser's `(())` is a tree with no words, and no error.
     """
     if encoding is not None:
         check_encoding(encoding)
     named = None if format is None else format_named(format)
-    return read_sources(open_sources(path), str(path), named, encoding, traces, on_error)
+    return read_sources(
+        open_sources(path), str(path), named, encoding, traces, on_error, failed_parses
+    )
 
 
 def from_string(text: str, format: str | None = None) -> Tree:
@@ -53,6 +57,7 @@ def read_sources(
     encoding: str | None = None,
     traces: bool = True,
     on_error: OnError | None = None,
+    failed_parses: bool = False,
 ) -> Iterator[Tree]:
     """Members of a folder or archive that are plainly no treebanks are left out with a warning."""
     others: list[str] = []
@@ -75,6 +80,8 @@ def read_sources(
         for result in _results(source, chosen, detected):
             if isinstance(result, Tree):
                 yield result
+            elif failed_parses and isinstance(result, FailedParse):
+                yield Tree([], [ROOT], [-1])
             elif on_error is None:
                 raise result
             else:

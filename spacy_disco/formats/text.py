@@ -1,114 +1,109 @@
 """Text as people save it: any line ends, a byte order mark or none, several encodings."""
 
-import codecs
 import re
+import warnings
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
-from ..errors import FormatError
+from ..errors import DiscoWarning
+from .encoding import UNDECODED, WESTERN, _encoding, check_encoding, decoded
 from .limits import MAX_LINE_BYTES
 from .sources import HEAD_BYTES, Source
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_DECODED = re.compile("[^\0-\x7f\udc80-\udcff]")
+__all__ = ["Line", "check_encoding", "numbered_lines", "text_blocks", "text_head", "text_lines"]
+
+_LINE_END = re.compile(r"(\r\n?|\n)")
+_TOO_LONG = f"it is longer than {MAX_LINE_BYTES >> 20} MB"
+# What UTF-8, and words in another script, look like when they are read as Windows-1252.
+_GARBLED = re.compile("Ã[\xa0-\xaa\xac-\xba\xbc]|â€|[\xa1-\xff]{4}[ )][^\n]{0,20}?[\xa1-\xff]{4}")
 
 
-def evident_encoding(head: bytes) -> str | None:
-    """The encoding that a byte order mark shows, or the zero bytes of UTF-16."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0:200:2].count(0), head[1:200:2].count(0)
-    if max(even, odd) > len(head[:200]) // 4 + min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+class Line(NamedTuple):
+    number: int
+    text: str
+    fault: str | None
+    """Why it can't be used: it is too long, or has bytes that don't fit the encoding."""
+    end: str
+    """The line end as the file has it. The last line may have none."""
 
 
 def text_head(source: Source) -> str:
     """The start of the text, good enough to tell its format by."""
-    encoding = source.encoding or evident_encoding(source.stream.head) or "utf-8"
-    return source.stream.head.decode(encoding, "replace").lstrip("\ufeff")
+    try:
+        text = "".join(decoded([source.stream.head], source.encoding))
+    except UnicodeError as error:  # UTF-16 was named, and the file has no mark.
+        raise source.error("line 1", _undecoded(source)) from error
+    return text.removeprefix("\ufeff").replace(UNDECODED, "\ufffd")
 
 
-def text_blocks(source: Source, fallback: str = "latin-1") -> Iterator[str]:
-    """The text in blocks, with each line end as a newline.
+def evident_encoding(head: bytes) -> str | None:
+    found = _encoding(head, "utf_8").replace("_", "-")
+    return "utf-8-sig" if found == "utf-8" else found
 
-    Unless the encoding is given or evident, it is UTF-8, or `fallback` if the first character
-    past ASCII is no UTF-8. A file that has both is refused.
-    """
-    encoding = source.encoding or evident_encoding(source.stream.head)
-    decoder = codecs.getincrementaldecoder(encoding or "utf-8")(
-        "strict" if encoding else "surrogateescape"
-    )
-    is_utf8: bool | None = None
-    line = 1
-    held = ""
-    is_first = True
-    while True:
-        data = source.stream.read(HEAD_BYTES)
-        try:
-            text = held + decoder.decode(data, final=not data)
-        except UnicodeError as error:
-            raise source.error(f"line {line} or later", f"it is not {encoding}") from error
-        text, held = (text[:-1], "\r") if data and text.endswith("\r") else (text, "")
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if is_first:
-            text, is_first = text.removeprefix("\ufeff"), False
-        if encoding is None and not text.isascii():
-            if is_utf8 is None:
-                is_utf8 = _starts_as_utf8(text)
-            text = _settle(source, text, line, is_utf8, fallback)
-        yield text
-        line += text.count("\n")
-        if not data:
-            return
+
+def text_lines(source: Source) -> Iterator[Line]:
+    """Each line, also after a faulty one."""
+    number, rest, is_cut = 1, "", False
+    for block in _blocks(source, WESTERN):
+        *parts, last = _LINE_END.split(block)
+        for text, end in zip(parts[::2], parts[1::2], strict=True):
+            if not is_cut:
+                yield _line(source, number, rest + text, end)
+            number, rest, is_cut = number + 1, "", False
+        rest += "" if is_cut else last
+        if len(rest) > MAX_LINE_BYTES:
+            yield Line(number, "", _TOO_LONG, "")
+            rest, is_cut = "", True
+    if rest:
+        yield _line(source, number, rest, "")
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Each line, up to a faulty one."""
+    for number, text, fault, _ in text_lines(source):
+        if fault:
+            raise source.error(f"line {number}", fault)
+        yield number, text
+
+
+def text_blocks(source: Source, legacy: str = WESTERN) -> Iterator[str]:
+    """The text in blocks, with each line end as a newline. For XML, whose lines have no limit."""
     number = 1
-    rest = ""
-    for block in text_blocks(source):
-        lines = (rest + block).split("\n")
-        rest = lines.pop()
-        yield from enumerate(lines, number)
-        number += len(lines)
-        if len(rest) > MAX_LINE_BYTES:
-            raise source.error(f"line {number}", f"it is longer than {MAX_LINE_BYTES >> 20} MB")
-    if rest:
-        yield number, rest
+    for block in _blocks(source, legacy):
+        good, bad, _ = block.replace("\r\n", "\n").replace("\r", "\n").partition(UNDECODED)
+        number += good.count("\n")
+        if bad:
+            raise source.error(f"line {number}", _undecoded(source))
+        yield good
 
 
-def check_encoding(encoding: str) -> None:
+def _blocks(source: Source, legacy: str) -> Iterator[str]:
+    """None ends between the two characters of a line end."""
+    data = iter(partial(source.stream.read, HEAD_BYTES), b"")
+    held = ""
+    is_doubted = source.encoding is not None
     try:
-        b"".decode(codecs.lookup(encoding).name)
-        "a".encode(encoding)
-    except LookupError:
-        raise FormatError(f"unknown encoding {encoding!r}") from None
+        for number, block in enumerate(decoded(data, source.encoding, legacy)):
+            text = held + (block if number else block.removeprefix("\ufeff"))
+            text, held = (text[:-1], "\r") if text.endswith("\r") else (text, "")
+            if not is_doubted and not text.isascii() and (garbled := _GARBLED.search(text)):
+                is_doubted = True
+                message = f"{source.name}: {garbled[0]!r} looks garbled; check or name its encoding"
+                warnings.warn(message, DiscoWarning, stacklevel=1)
+            yield text
+    except UnicodeError as error:
+        raise source.error("line 1", _undecoded(source)) from error
+    yield held
 
 
-def _starts_as_utf8(text: str) -> bool:
-    undecoded, decoded = _UNDECODED.search(text), _DECODED.search(text)
-    return undecoded is None or (decoded is not None and decoded.start() < undecoded.start())
+def _line(source: Source, number: int, text: str, end: str) -> Line:
+    if UNDECODED in text:
+        return Line(number, text.replace(UNDECODED, "\ufffd"), _undecoded(source), end)
+    return Line(number, text, None, end)
 
 
-def _settle(source: Source, text: str, line: int, is_utf8: bool, fallback: str) -> str:
-    odd = (_UNDECODED if is_utf8 else _DECODED).search(text)
-    if odd is not None:
-        place = line + text.count("\n", 0, odd.start())
-        raise source.error(
-            f"line {place}",
-            "the file mixes UTF-8 with another encoding; mend it, or name its encoding",
-        )
-    if is_utf8:
-        return text
-    try:
-        return text.encode("utf-8", "surrogateescape").decode(fallback)
-    except (UnicodeError, LookupError) as error:
-        cause = f"it is neither UTF-8 nor {fallback}"
-        raise source.error(f"line {line} or later", cause) from error
+def _undecoded(source: Source) -> str:
+    if source.encoding:
+        return f"it is not {source.encoding}"
+    return "the file mixes encodings, or has one that must be named"

@@ -5,20 +5,27 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import DiscoWarning, FormatError, TreeError
+from ..transforms import join_functions, strip_functions
 from ..trees import Tree
 from .catalog import FORMATS, format_named, format_of_suffix
-from .format import Format, annotations
+from .format import FUNCTIONS, IDS, Format, annotations, is_parsed
 from .output import write_whole
 
 
-def write(trees: Iterable[Tree], path: str | Path, format: str | None = None) -> int:
+def write(
+    trees: Iterable[Tree], path: str | Path, format: str | None = None, *, functions: bool = False
+) -> int:
     """Write a file, or standard output (`-`), and return the number of trees.
 
     The format follows the suffix unless it is named; with no suffix it is discbracket. A warning
     lists the annotations that it has no place for. A word that it can't hold is an error, and
     then nothing is written.
+
+    In discbracket and ptb, a parsed sentence (one with scores) has bare labels. `functions` asks
+    for labels such as `NP-SBJ` there, for any tree.
     """
-    writer = _Writer(output_format(path, format), "standard output" if path == "-" else str(path))
+    name = "standard output" if path == "-" else str(path)
+    writer = _Writer(output_format(path, format), name, functions)
     write_whole(writer.chunks([trees] if isinstance(trees, Tree) else trees), path)
     if writer.dropped:
         dropped = ", ".join(sorted(writer.dropped))
@@ -27,10 +34,10 @@ def write(trees: Iterable[Tree], path: str | Path, format: str | None = None) ->
     return writer.count
 
 
-def to_string(tree: Tree, format: str) -> str:
+def to_string(tree: Tree, format: str, *, functions: bool = False) -> str:
     if format == "spacy":
         raise FormatError("spacy is no text format; use spacy_disco.write")
-    writer = _Writer(format_named(format), "the string")
+    writer = _Writer(format_named(format), "the string", functions)
     return b"".join(writer.chunks([tree])).decode().removesuffix("\n")
 
 
@@ -48,9 +55,10 @@ def output_format(path: str | Path, format: str | None) -> Format:
 class _Writer:
     """Keeps count, so that an error can name its sentence."""
 
-    def __init__(self, format: Format, name: str) -> None:
+    def __init__(self, format: Format, name: str, functions: bool) -> None:
         self.format = format
         self.name = name
+        self.functions = functions
         self.count = 0
         self.dropped: set[str] = set()
         self._current: Tree | None = None
@@ -72,6 +80,17 @@ class _Writer:
             self._current = tree
             if not tree.words:
                 raise TreeError("a tree with no words can't be written")
-            self.dropped |= annotations(tree) - self.format.holds
-            yield tree
+            yield self._prepared(tree)
             self._current = None
+
+    def _prepared(self, tree: Tree) -> Tree:
+        holds_functions = FUNCTIONS in self.format.holds
+        if self.format.is_bare and self.functions and not holds_functions:
+            tree = join_functions(tree).replace(functions=None)
+        dropped = annotations(tree) - self.format.holds
+        if self.format.is_bare and is_parsed(tree):
+            dropped &= {IDS}
+            if holds_functions and not self.functions:
+                tree = strip_functions(tree)
+        self.dropped |= dropped
+        return tree

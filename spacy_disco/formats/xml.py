@@ -1,11 +1,13 @@
 """Streaming XML in, and escaping it on the way out."""
 
+import codecs
 import re
 from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
 from ..errors import TreeError
+from .encoding import WESTERN
 from .sources import Source
 from .text import text_blocks, text_head
 
@@ -48,8 +50,6 @@ def xml_events(source: Source) -> Iterator[Event]:
 
     The bytes decide on the encoding, since editors change it and leave the declaration.
     """
-    declared = _ENCODING.match(text_head(source))
-    fallback = declared[1] if declared and not declared[1].lower().startswith("utf") else "latin-1"
     collector = _Collector()
     parser = etree.XMLParser(
         target=collector,
@@ -60,7 +60,7 @@ def xml_events(source: Source) -> Iterator[Event]:
         huge_tree=False,
     )
     try:
-        for number, block in enumerate(text_blocks(source, fallback)):
+        for number, block in enumerate(text_blocks(source, _declared_encoding(source))):
             text = block if number else _DECLARATION.sub(r"\1", block)
             parser.feed(text.encode("utf-8", "surrogatepass"))
             _raise_first_error(parser, source)
@@ -71,6 +71,17 @@ def xml_events(source: Source) -> Iterator[Event]:
         cause = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
         raise source.error(f"line {error.lineno}", f"the XML is broken: {cause}") from error
     yield from collector.events
+
+
+def _declared_encoding(source: Source) -> str:
+    """Files that declare Latin-1 often hold Windows-1252."""
+    declared = _ENCODING.match(text_head(source))
+    try:
+        name = codecs.lookup(declared[1] if declared else WESTERN).name
+        "a".encode(name)
+    except LookupError:
+        return WESTERN
+    return WESTERN if name.startswith(("utf", "ascii")) or name == "iso8859-1" else name
 
 
 def _raise_first_error(parser: etree.XMLParser, source: Source) -> None:

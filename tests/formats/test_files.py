@@ -42,13 +42,6 @@ def test_tabs_and_spaces_are_alike(format, tmp_path):
     assert list(read(tmp_path / "swapped")) == [T, T]
 
 
-@pytest.mark.parametrize("encodings", [("utf-8", "latin-1"), ("latin-1", "utf-8")])
-def test_mixed_encodings_are_named(encodings, tmp_path):
-    (tmp_path / "a").write_bytes(b"".join(f"{T_TEXT}\n".encode(name) for name in encodings))
-    with pytest.raises(FormatError, match="line 2: the file mixes UTF-8"):
-        list(read(tmp_path / "a"))
-
-
 def test_an_encoding_can_be_named_or_declared(tmp_path):
     tree = T.replace(words=["Łódź", *T.words[1:]])
     (tmp_path / "a").write_bytes(tree.to_string().encode("iso-8859-2"))

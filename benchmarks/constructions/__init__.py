@@ -1,0 +1,1 @@
+"""How well a parser finds each kind of gap."""

@@ -4,12 +4,15 @@ from .continuity import merge_phrases, raise_phrases, split_phrases
 from .functions import join_functions, split_functions, strip_functions
 from .punctuation import move_punctuation, punctuation_to_root, remove_punctuation
 from .selection import filter_length, remove_words
+from .surface import to_surface
+from .tags import penn_tags
 
 __all__ = [
     "filter_length",
     "join_functions",
     "merge_phrases",
     "move_punctuation",
+    "penn_tags",
     "punctuation_to_root",
     "raise_phrases",
     "remove_punctuation",
@@ -17,4 +20,5 @@ __all__ = [
     "split_functions",
     "split_phrases",
     "strip_functions",
+    "to_surface",
 ]

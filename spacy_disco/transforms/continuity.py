@@ -8,7 +8,6 @@ from ..errors import TreeError
 from ..trees import Tree
 
 _MARKED = re.compile(r"(.+)\*[0-9]*", re.DOTALL)
-_HEAD_FUNCTIONS = ("HD", "hd")
 
 Stretch = tuple[int, int, int]
 """The start and end of a node that has no gap, and its number."""
@@ -69,9 +68,12 @@ def merge_phrases(tree: Tree) -> Tree:
 def raise_phrases(tree: Tree) -> Tree:
     """Keep one block of each phrase, and attach its other children as high as is needed.
 
-    The block with the head (function `HD`) stays, or else the longest. This can't be undone.
+    The block with the head stays. This can't be undone. From a Doc, the tree keeps its tokens.
     """
-    return tree.replace(parents=raised_parents(tree))
+    parents = raised_parents(tree)
+    if tuple(parents) == tree.parents:
+        return tree
+    return tree.replace(parents=parents)._with(_anchor=tree._anchor)
 
 
 def raised_parents(tree: Tree) -> list[int]:
@@ -80,7 +82,10 @@ def raised_parents(tree: Tree) -> list[int]:
     below = _word_stretches(tree)
     for node in reversed(tree.phrase_numbers):
         blocks = _blocks(below.pop(node))
-        kept = max(blocks, key=lambda block: _claim(tree, node, block))
+        kept = blocks[0]
+        if len(blocks) > 1:
+            head = tree.head_word_numbers[node]
+            kept = next(block for block in blocks if head < block[-1][1])
         above = below.setdefault(tree.parents[node], [])
         above.append((kept[0][0], kept[-1][1], node))
         for block in blocks:
@@ -89,14 +94,6 @@ def raised_parents(tree: Tree) -> list[int]:
                 for _, _, child in block:
                     parents[child] = tree.parents[node]
     return parents
-
-
-def _claim(tree: Tree, node: int, block: list[Stretch]) -> tuple[bool, int]:
-    has_head = any(
-        tree.parents[child] == node and tree.functions[child] in _HEAD_FUNCTIONS
-        for _, _, child in block
-    )
-    return has_head, block[-1][1] - block[0][0]
 
 
 def _word_stretches(tree: Tree) -> dict[int, list[Stretch]]:

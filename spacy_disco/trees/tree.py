@@ -125,11 +125,11 @@ class Tree:
 
         return from_string(text, format)
 
-    def to_string(self, format: str = "discbracket") -> str:
-        """Write the tree in any of the text formats."""
+    def to_string(self, format: str = "discbracket", **options: Any) -> str:
+        """Write the tree in any of the text formats. The options are those of `write`."""
         from ..formats import to_string
 
-        return to_string(self, format)
+        return to_string(self, format, **options)
 
     def to_nltk(self, gaps: str = "split") -> Any:
         """The tree as an `nltk.Tree`, which can't have gaps.
@@ -151,17 +151,20 @@ class Tree:
         """
         return self._doc_anchor().span_group(self.constituents() if nodes is None else nodes, name)
 
-    def search(self, pattern: str) -> list[Node]:
-        """The nodes that match a Tregex pattern, by first word and from the top down."""
+    def search(self, pattern: str, **options: Any) -> list[Node]:
+        """The nodes that match a Tregex pattern, by first word and from the top down.
+
+        The options are those of `Pattern`.
+        """
         from ..search import Pattern
 
-        return Pattern(pattern).search(self)
+        return Pattern(pattern, **options).search(self)
 
-    def matches(self, pattern: str) -> "list[Match]":
+    def matches(self, pattern: str, **options: Any) -> "list[Match]":
         """Like `search`, with the nodes that the pattern names, in each way that they match."""
         from ..search import Pattern
 
-        return list(Pattern(pattern).matches(self))
+        return list(Pattern(pattern, **options).matches(self))
 
     def draw(self, format: str = "text", **options: Any) -> str:
         """A picture of the tree. `spacy_disco.drawing.draw` has the formats and the options."""

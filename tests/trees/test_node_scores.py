@@ -63,7 +63,7 @@ def test_a_joined_tree_has_the_product():
 def test_scores_survive_transforms():
     for transform in (tf.remove_punctuation, tf.join_functions, reorder):
         assert (transform(SCORED).score, phrase_scores(transform(SCORED))) == (0.5, [1, 0.75, 0])
-    assert phrase_scores(tf.raise_phrases(SCORED)) == [1, 0, 0.75]
+    assert phrase_scores(tf.raise_phrases(SCORED)) == [1, 0.75, 0]
     assert tf.merge_phrases(tf.split_phrases(SCORED)).scores == SCORED.scores
     moved = reorder(SCORED, [1, 0, 2, 3, 4])
     assert moved.scores[:2] == (None, 0.1)

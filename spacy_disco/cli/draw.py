@@ -10,14 +10,15 @@ from typing import Annotated
 
 import typer
 
-from ..drawing.action_layout import lay_out_actions
 from ..drawing.catalog import FORMATS, picture_format
 from ..drawing.figure import Figure
 from ..drawing.graphs import action_graphs
+from ..drawing.pictures import action_figure, tree_figures
 from ..drawing.spelling import visible
-from ..drawing.tree_layout import lay_out_tree
+from ..drawing.style import Style
 from ..errors import DiscoError, FormatError
 from ..formats.output import write_whole
+from ..search import Pattern
 from ..transforms import move_punctuation
 from ..trees import Tree
 from .reading import Encoding, From, Punctuation, SkipErrors, Traces, Treebank, read_treebank
@@ -42,7 +43,25 @@ def draw(
         bool, typer.Option("--actions", help="Draw the action graph in place of the tree.")
     ] = False,
     functions: Annotated[bool, typer.Option(help="Put functions after the labels.")] = True,
-    scores: Annotated[bool, typer.Option("--scores", help="Put scores after the labels.")] = False,
+    scores: Annotated[bool, typer.Option(help="Put scores after the labels.")] = False,
+    heads: Annotated[bool, typer.Option(help="Show the head of each phrase.")] = False,
+    root: Annotated[bool, typer.Option(help="Show the root.")] = True,
+    tags: Annotated[bool, typer.Option(help="Show the words' tags.")] = True,
+    secondary_edges: Annotated[bool, typer.Option(help="Show secondary edges.")] = True,
+    fold: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="Draw the phrases that match as triangles."),
+    ] = None,
+    mark: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Highlight the nodes that match.")
+    ] = None,
+    black: Annotated[bool, typer.Option("--black", help="Use no colour and no grey.")] = False,
+    font: Annotated[
+        str | None, typer.Option(help="For pdf and png: a font's name or file.")
+    ] = None,
+    dpi: Annotated[
+        int | None, typer.Option(min=1, help="For png: pixels to an inch, if not 300.")
+    ] = None,
     width: Annotated[
         int | None, typer.Option(min=1, help="Cut text to this width, not to the terminal's.")
     ] = None,
@@ -56,25 +75,45 @@ def draw(
     name = to or _format_of_suffix(output)
     if width is None and name == "text" and output == "-" and sys.stdout.isatty():
         width = shutil.get_terminal_size().columns
-    format = picture_format(name, width)
+    format = picture_format(name, width, font, dpi)
+    if format.is_binary and output == "-" and sys.stdout.isatty():
+        raise DiscoError(f"a terminal can't show {name}; name a file with --output")
+    style = Style(functions, scores, heads, root, tags, secondary_edges)
+    to_fold, to_mark = ([Pattern(text) for text in texts or ()] for texts in (fold, mark))
     ranges = _ranges(sentences) if sentences is not None else []
     trees = track(read_treebank(input, from_, encoding, traces, skip_errors), "Drawing")
     is_single = sum(map(len, ranges)) + len(ids or ()) == 1
+    place: list[str] = []  # Of the sentence that is being drawn, for an error.
 
     def figures() -> Iterator[Figure]:
         for number, tree in _select(trees, ranges, set(ids or ()), input):
             if punctuation:
                 tree = move_punctuation(tree)
+            place[:] = [f"{input}: sentence {number}: "]
             if actions:
-                figure = lay_out_actions(*next(action_graphs(tree)), format.ruler)
+                format.check(len(tree))
+                figure = action_figure(*next(action_graphs(tree)), format)
             else:
-                figure = lay_out_tree(tree, format.ruler, functions, scores)
+                marked, folded = (
+                    [node for pattern in patterns for node in pattern.search(tree)]
+                    for patterns in (to_mark, to_fold)
+                )
+                [figure] = tree_figures([(tree, marked, folded)], format, style)
+            figure.colour = not black
             if not is_single:
                 id = f" (id {visible(tree.id)})" if tree.id not in (None, str(number)) else ""
                 figure.caption = f"Sentence {number}{id}"
             yield figure
+            place.clear()
 
-    write_whole((chunk.encode() for chunk in chain(format.write(figures()), "\n")), output)
+    def chunks() -> Iterator[bytes]:
+        try:
+            for chunk in chain(format.write(figures()), "" if format.is_binary else "\n"):
+                yield chunk if isinstance(chunk, bytes) else chunk.encode()
+        except DiscoError as error:
+            raise DiscoError(f"{''.join(place)}{error}") from error
+
+    write_whole(chunks(), output)
 
 
 def _format_of_suffix(output: str) -> str:

@@ -1,5 +1,5 @@
 """Pictures of trees and action graphs. A layout makes a figure, and each format writes it."""
 
-from .pictures import draw, draw_actions
+from .pictures import draw, draw_actions, notebook_picture
 
-__all__ = ["draw", "draw_actions"]
+__all__ = ["draw", "draw_actions", "notebook_picture"]

@@ -24,7 +24,7 @@ def lay_out_actions(words: Sequence[str], edges: Sequence[Edge], ruler: Ruler) -
     for place, (number, is_right_end) in enumerate(port for word in ports for port in word):
         extents[number][is_right_end] = place
     lines = stack([(left, right) for left, right in extents])
-    sizes = [ruler.measure(text, "", False) for text in texts]
+    sizes = [ruler.measure(Label(Kind.WORD, text)) for text in texts]
     widths = [max(size, ruler.gap * len(word)) for size, word in zip(sizes, ports, strict=True)]
 
     def arrange(margins: Sequence[int]) -> Figure:
@@ -41,8 +41,8 @@ def lay_out_actions(words: Sequence[str], edges: Sequence[Edge], ruler: Ruler) -
         ]
         find_crossings(arcs)
         labels = [
-            Label(Kind.WORD if index < len(words) else Kind.TAG, text, centre, 0, sizes[index])
-            for index, (text, centre) in enumerate(zip(texts, centres, strict=True))
+            Label(Kind.WORD if i < len(words) else Kind.TAG, text, x, 0, sizes[i], blocks=[(i, i)])
+            for i, (text, x) in enumerate(zip(texts, centres, strict=True))
         ]
         return Figure(labels, [], arcs)
 
@@ -52,7 +52,7 @@ def lay_out_actions(words: Sequence[str], edges: Sequence[Edge], ruler: Ruler) -
         stretches = _free_stretches(arc)
         needed = arc.label.width + ruler.gap
         if all(right - left < needed for left, right in stretches):
-            word = arc.blocks[0][0]
+            word = arc.label.blocks[0][0]
             margins[word] = max(margins[word], needed - (stretches[0][1] - stretches[0][0]))
     figure = arrange(margins)
     for arc in figure.branches:
@@ -74,11 +74,11 @@ def _ports(edges: Sequence[Edge], length: int) -> list[list[tuple[int, bool]]]:
 def _arc(edge: Edge, left: int, right: int, line: int, ruler: Ruler, texts: list[str]) -> Branch:
     text = visible(edge.label)
     kind = Kind.FORWARD if edge.is_forward else Kind.BACKWARD
-    label = Label(kind, text, left, line + 1, ruler.measure(text, "", False))
     points_right = edge.head < edge.dependent
     drops = [Drop(left, 0, not points_right), Drop(right, 0, points_right)]
     blocks = [(word, word) for word in sorted((edge.head, edge.dependent))]
-    return Branch(label, drops, blocks, f"{text}: {texts[edge.head]} → {texts[edge.dependent]}")
+    title = f"{text}: {texts[edge.head]} → {texts[edge.dependent]}"
+    return Branch(ruler.sized(Label(kind, text, left, line + 1, blocks=blocks, title=title)), drops)
 
 
 def _free_stretches(arc: Branch) -> list[tuple[int, int]]:

@@ -10,13 +10,10 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
 
+from . import limits
 
-class Ruler(NamedTuple):
-    """How wide a format sets a label, and the least room that it leaves between two things."""
-
-    measure: Callable[[str, str, bool], int]
-    """From a label's text, its note and whether it is marked."""
-    gap: int
+Blocks = list[tuple[int, int]]
+"""The first and the last word of each stretch."""
 
 
 class Kind(StrEnum):
@@ -24,6 +21,7 @@ class Kind(StrEnum):
     TAG = "tag"
     PHRASE = "phrase"
     GAPPED = "gapped"
+    SECONDARY = "secondary"
     FORWARD = "forward"
     BACKWARD = "backward"
 
@@ -33,11 +31,17 @@ class Label(NamedTuple):
 
     kind: Kind
     text: str
-    x: int
-    line: int
-    width: int
+    x: int = 0
+    line: int = 0
+    width: int = 0
     note: str = ""
+    link: str = ""
+    """The index that the ends of its secondary edges repeat."""
     marked: bool = False
+    is_head: bool = False
+    blocks: Sequence[tuple[int, int]] = ()
+    """The words that it stands for."""
+    title: str = ""
 
     @property
     def left(self) -> int:
@@ -48,12 +52,26 @@ class Label(NamedTuple):
         return self.left + self.width
 
 
+class Ruler(NamedTuple):
+    """How wide a format sets a label, and the least room that it leaves between two things."""
+
+    measure: Callable[[Label], int]
+    gap: int
+
+    def sized(self, label: Label) -> Label:
+        return label._replace(width=self.measure(label))
+
+
 class Drop(NamedTuple):
     """A line from a bar down to the label on `line`."""
 
     x: int
     line: int
     has_arrow: bool = False
+    is_head: bool = False
+    is_secondary: bool = False
+    base: tuple[int, int] | None = None
+    """Where the triangle starts and ends that stands in the place of a label."""
 
 
 @dataclass
@@ -62,9 +80,6 @@ class Branch:
 
     label: Label
     drops: list[Drop]
-    blocks: list[tuple[int, int]]
-    """The first and the last word of each stretch that it stands for."""
-    title: str = ""
     crossings: list[int] = field(default_factory=list)
     """Where the drops of other branches pass through the bar."""
 
@@ -90,8 +105,10 @@ class Branch:
 class Figure:
     words: list[Label]
     tags: list[Label]
+    """With the ends of secondary edges."""
     branches: list[Branch]
     caption: str = ""
+    colour: bool = True
 
     def labels(self) -> Iterator[Label]:
         yield from self.words
@@ -101,6 +118,7 @@ class Figure:
     @property
     def width(self) -> int:
         ends = [label.right for label in self.labels()]
+        ends += [drop.base[1] for branch in self.branches for drop in branch.drops if drop.base]
         return max(ends + [branch.right + 1 for branch in self.branches], default=0)
 
     @property
@@ -130,6 +148,11 @@ def stack(extents: Sequence[tuple[int, int]]) -> list[int]:
 def find_crossings(branches: Sequence[Branch]) -> None:
     drops = sorted((drop.x, drop.line, branch.line) for branch in branches for drop in branch.drops)
     places = [x for x, _, _ in drops]
+    count = 0
     for branch in branches:
+        if branch.label.kind is Kind.PHRASE:
+            continue  # With no gap, nothing comes through.
         within = drops[bisect_right(places, branch.left) : bisect_left(places, branch.right)]
         branch.crossings = [x for x, bottom, top in within if bottom < branch.line < top]
+        count += len(branch.crossings)
+        limits.check(count, limits.CROSSINGS, "crossings that can be drawn")

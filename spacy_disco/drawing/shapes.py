@@ -1,24 +1,26 @@
-"""The sizes, colours and curves that SVG and TikZ share. The unit is a CSS pixel, and y is up."""
+"""The sizes and colours of every format but text. The unit is a CSS pixel, and y is up."""
 
 import unicodedata
 from functools import cache
+from typing import NamedTuple
 
-from .figure import Branch, Drop, Kind, Label, Ruler
+from .figure import Figure, Kind, Label, Ruler
 from .spelling import cells
-
-Point = tuple[float, float]
-Stroke = list[tuple[Point, ...]]
-"""A start, and then steps: one point for a straight line, three for a Bézier curve."""
 
 FONT_SIZE = 13
 LINE_HEIGHT = 18
 BASELINE = -4.5
 LABEL_HEIGHT = 16
+POINTS = 0.7
+"""The size of a pixel on paper, where the text has 10 points."""
+BLACK = "#000000"
+WHITE = "#ffffff"
 COLOURS = {
     Kind.WORD: "#111418",
-    Kind.TAG: "#66707a",
+    Kind.TAG: "#59636d",
     Kind.PHRASE: "#39424c",
     Kind.GAPPED: "#0b63ce",
+    Kind.SECONDARY: "#9c2f8f",
     Kind.FORWARD: "#0b63ce",
     Kind.BACKWARD: "#b34a00",
 }
@@ -27,9 +29,14 @@ NOTE_COLOUR = COLOURS[Kind.TAG]
 _GAPPED_FILL = "#e1edfd"
 _MARKED_FILL = "#ffe27a"
 _PADDING = 2
-_CORNER = 5
-_HOP = 4
-_ARROW = 7
+
+
+class Look(NamedTuple):
+    """A label's pieces of text with their colours, and the colours of its box."""
+
+    parts: list[tuple[str, str]]
+    fill: str | None = None
+    frame: str | None = None
 
 
 @cache
@@ -50,52 +57,35 @@ def _ems(character: str) -> float:
     return 0.62 if letter.islower() else 0.64 if letter.isdigit() else 0.76
 
 
-RULER = Ruler(lambda text, note, _: round(FONT_SIZE * sum(map(_ems, text + note))) + _PADDING, 10)
+def _width(label: Label) -> int:
+    return round(FONT_SIZE * sum(map(_ems, label.text + label.note + label.link))) + _PADDING
 
 
-def fill(label: Label) -> str | None:
-    """The colour of the box behind a label that stands out."""
-    return _MARKED_FILL if label.marked else _GAPPED_FILL if label.kind is Kind.GAPPED else None
+RULER = Ruler(_width, gap=10)
 
 
-def strokes(branch: Branch) -> list[Stroke]:
-    """A branch's lines. Its bar hops over each drop that crosses it."""
-    y = branch.line * LINE_HEIGHT
-    stem = None if branch.is_arc else branch.label.x
-    drops = {drop.x: drop for drop in branch.drops}
-    found: list[Stroke] = []
-    if branch.left < branch.right:
-        left, right = branch.left, branch.right
-        bar: Stroke = [((left, y),)]
-        if left in drops and (stem is None or stem - left >= _CORNER):
-            corner = (left, y)
-            bar = [(_foot(drops.pop(left)),), ((left, y - _CORNER),)]
-            bar.append((corner, corner, (left + _CORNER, y)))
-        for x in branch.crossings:
-            bar.append(((x - _HOP, y),))
-            bar.append(((x - _HOP, y + 1.5 * _HOP), (x + _HOP, y + 1.5 * _HOP), (x + _HOP, y)))
-        if right in drops and (stem is None or right - stem >= _CORNER):
-            corner = (right, y)
-            bar += [((right - _CORNER, y),), (corner, corner, (right, y - _CORNER))]
-            bar.append((_foot(drops.pop(right)),))
-        else:
-            bar.append(((right, y),))
-        found.append(bar)
-    found.extend([((x, y),), (_foot(drop),)] for x, drop in drops.items())
-    if stem is not None:
-        found.append([((stem, y),), ((stem, y + LINE_HEIGHT - LABEL_HEIGHT / 2),)])
-    return found
+def look(label: Label, colour: bool) -> Look:
+    """In black alone, a phrase with a gap has a frame, and what is marked is white on black."""
+    is_gapped = label.kind is Kind.GAPPED
+    if not colour:
+        parts = [(label.text + label.note + label.link, WHITE if label.marked else BLACK)]
+        return Look(parts, BLACK if label.marked else None, BLACK if is_gapped else None)
+    secondary = COLOURS[Kind.SECONDARY]
+    note = label.note, secondary if label.kind is Kind.SECONDARY else NOTE_COLOUR
+    parts = [part for part in (note, (label.link, secondary)) if part[0]]
+    fill = _MARKED_FILL if label.marked else _GAPPED_FILL if is_gapped else None
+    return Look([(label.text, COLOURS[label.kind]), *parts], fill)
 
 
-def arrowheads(branch: Branch) -> list[Stroke]:
-    feet = [_foot(drop) for drop in branch.drops if drop.has_arrow]
-    return [[((x - 3.5, y),), ((x + 3.5, y),), ((x, y - _ARROW),)] for x, y in feet]
+def caption_colour(figure: Figure) -> str:
+    return NOTE_COLOUR if figure.colour else BLACK
+
+
+def box(label: Label) -> tuple[float, float, float, float]:
+    """The left, the top, the width and the height of the box behind a label."""
+    return label.left - 2, label_y(label) + LABEL_HEIGHT / 2, label.width + 4, LABEL_HEIGHT
 
 
 def label_y(label: Label) -> float:
     """The height of a label's middle. An arc's label has no stem, and comes closer to its bar."""
     return label.line * LINE_HEIGHT - (8 if label.kind in (Kind.FORWARD, Kind.BACKWARD) else 0)
-
-
-def _foot(drop: Drop) -> Point:
-    return drop.x, drop.line * LINE_HEIGHT + LABEL_HEIGHT / 2 + _ARROW * drop.has_arrow

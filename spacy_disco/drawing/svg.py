@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from . import shapes
-from .figure import Branch, Figure, Kind, Label
-from .shapes import COLOURS, FONT_SIZE, LABEL_HEIGHT, LINE_HEIGHT, Stroke
+from .figure import Figure, Kind, Label
+from .lines import DASHES, Line, Stroke, lines
+from .shapes import FONT_SIZE, LABEL_HEIGHT, LINE_HEIGHT
 
 _MARGIN = 10
 _FONTS = "Helvetica Neue, Helvetica, Arial, sans-serif"
@@ -21,9 +22,9 @@ def write(figures: Iterable[Figure]) -> Iterator[str]:
             height += LINE_HEIGHT
             parts.append(
                 f'<text x="{_MARGIN}" y="{height - 5}" text-anchor="start" '
-                f'fill="{shapes.NOTE_COLOUR}">{escape(figure.caption)}</text>'
+                f'fill="{shapes.caption_colour(figure)}">{escape(figure.caption)}</text>'
             )
-            width = max(width, shapes.RULER.measure(figure.caption, "", False))
+            width = max(width, shapes.RULER.measure(Label(Kind.TAG, figure.caption)))
         height += figure.top * LINE_HEIGHT + LABEL_HEIGHT // 2
         parts.append(f'<g transform="translate({_MARGIN} {height})">')
         parts.extend(_elements(figure))
@@ -42,40 +43,49 @@ def write(figures: Iterable[Figure]) -> Iterator[str]:
 
 def _elements(figure: Figure) -> Iterator[str]:
     for branch in figure.branches:
-        yield _branch(branch)
+        paths = "".join(map(_line, lines(branch, figure.colour)))
+        yield _group(branch.label, figure, paths)
     for tag in figure.tags:
-        yield f'<g class="{_classes(tag)}">{_label(tag)}</g>'
-    for index, word in enumerate(figure.words):
-        yield f'<g class="{_classes(word)}" data-word="{index}">{_label(word)}</g>'
+        yield _group(tag, figure)
+    for word in figure.words:
+        start = f'<g class="{_classes(word)}" data-word="{word.blocks[0][0]}">'
+        yield f"{start}{_label(word, figure.colour)}</g>"
 
 
-def _branch(branch: Branch) -> str:
-    colour = COLOURS[branch.label.kind]
-    thickness = 1 if branch.label.kind is Kind.PHRASE else 1.5 if branch.is_arc else 2
-    blocks = " ".join(f"{first}-{last}" for first, last in branch.blocks)
-    arrows = "".join(
-        f'<path d="{_path([head])}Z" fill="{colour}"/>' for head in shapes.arrowheads(branch)
-    )
+def _group(label: Label, figure: Figure, paths: str = "") -> str:
+    """Whatever stands for other words than the one under it names them."""
+    start = f'<g class="{_classes(label)}">'
+    if label.kind is not Kind.TAG:
+        blocks = " ".join(f"{first}-{last}" for first, last in label.blocks)
+        start = f'{start[:-1]} data-blocks="{blocks}"><title>{escape(label.title)}</title>'
+    return f"{start}{paths}{_label(label, figure.colour)}</g>"
+
+
+def _line(line: Line) -> str:
+    if not line.thickness:
+        return f'<path d="{_path(line.strokes)}Z" fill="{line.colour}"/>'
+    dashes = ' stroke-dasharray="{} {}"'.format(*DASHES) if line.is_dashed else ""
     return (
-        f'<g class="{_classes(branch.label)}" data-blocks="{blocks}">'
-        f"<title>{escape(branch.title)}</title>"
-        f'<path d="{_path(shapes.strokes(branch))}" fill="none" stroke="{colour}" '
-        f'stroke-width="{thickness}"/>{arrows}{_label(branch.label)}</g>'
+        f'<path d="{_path(line.strokes)}" fill="none" stroke="{line.colour}" '
+        f'stroke-width="{line.thickness}" stroke-linejoin="round"{dashes}/>'
     )
 
 
 def _classes(label: Label) -> str:
-    return f"{label.kind} marked" if label.marked else label.kind
+    return label.kind + " head" * label.is_head + " marked" * label.marked
 
 
-def _label(label: Label) -> str:
-    y = -shapes.label_y(label)
-    note = f'<tspan fill="{shapes.NOTE_COLOUR}">{escape(label.note)}</tspan>' if label.note else ""
+def _label(label: Label, colour: bool) -> str:
+    look = shapes.look(label, colour)
+    left, top, width, height = shapes.box(label)
+    (text, ink), *notes = look.parts
+    note = "".join(f'<tspan fill="{colour}">{escape(part)}</tspan>' for part, colour in notes)
+    frame = f' stroke="{look.frame}"' if look.frame else ""
     return (
-        f'<rect x="{label.left - 2}" y="{y - LABEL_HEIGHT / 2:g}" width="{label.width + 4}" '
-        f'height="{LABEL_HEIGHT}" rx="4" fill="{shapes.fill(label) or "none"}"/>'
-        f'<text x="{label.x}" y="{y - shapes.BASELINE:g}" fill="{COLOURS[label.kind]}">'
-        f"{escape(label.text)}{note}</text>"
+        f'<rect x="{left}" y="{-top:.10g}" width="{width}" height="{height}" rx="4" '
+        f'fill="{look.fill or "none"}"{frame}/>'
+        f'<text x="{label.x}" y="{-shapes.label_y(label) - shapes.BASELINE:.10g}" '
+        f'fill="{ink}">{escape(text)}{note}</text>'
     )
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from .figure import Branch, Figure, Kind, Ruler
+from . import limits
+from .figure import Branch, Figure, Kind, Label, Ruler
 from .spelling import cells
 
 # By the lines that leave a cell: 8 for up, 4 for down, 2 for left and 1 for right.
@@ -12,11 +13,12 @@ _DOUBLE = " ═══│╒╕╤│╘╛╧│╞╡╪"
 _ROUND = " ───│╭╮┬│╰╯┴│├┤┼"
 
 
-def _spelled(text: str, note: str, marked: bool) -> str:
-    return f"«{text}{note}»" if marked else text + note
+def _spelled(label: Label) -> str:
+    text = "^" * label.is_head + label.text + label.note + label.link
+    return f"«{text}»" if label.marked else text
 
 
-RULER = Ruler(lambda text, note, marked: cells(_spelled(text, note, marked)), gap=2)
+RULER = Ruler(lambda label: cells(_spelled(label)), gap=2)
 
 
 def write(figures: Iterable[Figure], width: int | None = None) -> Iterator[str]:
@@ -31,18 +33,24 @@ def write(figures: Iterable[Figure], width: int | None = None) -> Iterator[str]:
 def _canvas(figure: Figure) -> list[list[str]]:
     """The cells of each line. A label stands in the first of its cells, and the rest are empty."""
     width = figure.width
+    limits.check(width * (figure.top + 1), limits.CELLS, "cells that text takes", "use svg")
     canvas = [[" "] * width for _ in range(figure.top + 1)]
     for branch in figure.branches:
         canvas[branch.line][branch.left : branch.right + 1] = _bar(branch)
     for branch in figure.branches:
         for drop in branch.drops:
             for line in range(drop.line + 1, branch.line):
-                canvas[line][drop.x] = "│"
+                canvas[line][drop.x] = "┊" if drop.is_secondary else "│"
+            if drop.base:
+                left, right = drop.base
+                if right - left > 2:
+                    canvas[drop.line][left:right] = f"╱{'─' * (right - left - 2)}╲"
+                canvas[drop.line][drop.x] = "△"
             if drop.has_arrow:
                 canvas[drop.line + 1][drop.x] = "▼"
     for label in figure.labels():
         if label.width:
-            text = _spelled(label.text, label.note, label.marked)
+            text = _spelled(label)
             canvas[label.line][label.left : label.right] = [text] + [""] * (label.width - 1)
     return canvas
 

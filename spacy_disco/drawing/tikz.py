@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from ..errors import FormatError
 from . import shapes
-from .figure import Figure, Kind, Label
-from .shapes import COLOURS, LABEL_HEIGHT, LINE_HEIGHT, Stroke
+from .figure import Figure, Label
+from .lines import Line, Stroke, lines
+from .shapes import LINE_HEIGHT, POINTS
 
-_POINTS = 0.7  # TeX points to a pixel, for the text of 10 points.
-_LARGEST = 16000 / _POINTS  # TeX has no length past 16,384 points.
+_LARGEST = 16000 / POINTS  # TeX has no length past 16,384 points.
 _ESCAPES = str.maketrans(
     {
         **{special: f"\\{special}" for special in "{}&#%"},
@@ -55,35 +55,48 @@ def _picture(figure: Figure) -> Iterator[str]:
     if max(figure.width, figure.top * LINE_HEIGHT) > _LARGEST:
         raise FormatError(f"a picture of {len(figure.words)} words is too large for TeX; use svg")
     yield (
-        f"\\begin{{tikzpicture}}[x={_POINTS}pt, y={_POINTS}pt, font=\\fontsize{{10}}{{12}}"
+        f"\\begin{{tikzpicture}}[x={POINTS}pt, y={POINTS}pt, font=\\fontsize{{10}}{{12}}"
         "\\selectfont, every node/.style={anchor=base, inner sep=0pt}]"
     )
-    colours = {label.kind.value: COLOURS[label.kind] for label in figure.labels()}
-    for name, colour in {**colours, "note": shapes.NOTE_COLOUR}.items():
-        yield f"\\definecolor{{{name}}}{{HTML}}{{{colour[1:].upper()}}}"
+    looks = [(label, shapes.look(label, figure.colour)) for label in figure.labels()]
+    paths = [line for branch in figure.branches for line in lines(branch, figure.colour)]
+    colours = {line.colour for line in paths} | {shapes.caption_colour(figure)}
+    for _, look in looks:
+        colours.update(filter(None, [look.fill, look.frame, *(ink for _, ink in look.parts)]))
+    for colour in sorted(colours):
+        yield f"\\definecolor{{{_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}"
     if figure.caption:
         y = (figure.top + 1) * LINE_HEIGHT
-        yield f"\\node[anchor=base west, text=note] at (0,{y}) {{{_text(figure.caption)}}};"
-    for branch in figure.branches:
-        kind = branch.label.kind
-        options = kind if kind is Kind.PHRASE else f"{kind}, thick"
-        yield f"\\draw[{options}] {' '.join(map(_path, shapes.strokes(branch)))};"
-        yield from (f"\\fill[{kind}] {_path(head)};" for head in shapes.arrowheads(branch))
-    for label in figure.labels():
-        yield from _label(label)
+        options = f"anchor=base west, text={_name(shapes.caption_colour(figure))}"
+        yield f"\\node[{options}] at (0,{y}) {{{_text(figure.caption)}}};"
+    yield from map(_line, paths)
+    for label, look in looks:
+        yield from _label(label, look)
     yield r"\end{tikzpicture}"
 
 
-def _label(label: Label) -> Iterator[str]:
-    y = shapes.label_y(label)
-    if shapes.fill(label):
-        colour = "yellow!60" if label.marked else f"{label.kind}!12"
-        corner = f"({label.left - 2},{y - LABEL_HEIGHT / 2:g})"
-        size = f"({label.width + 4},{LABEL_HEIGHT})"
-        yield f"\\fill[{colour}, rounded corners=2pt] {corner} rectangle +{size};"
-    note = f"\\textcolor{{note}}{{{_text(label.note)}}}" if label.note else ""
-    place = f"({label.x},{y + shapes.BASELINE:g})"
-    yield f"\\node[text={label.kind}] at {place} {{{_text(label.text)}{note}}};"
+def _line(line: Line) -> str:
+    path = " ".join(map(_path, line.strokes))
+    if not line.thickness:
+        return f"\\fill[{_name(line.colour)}] {path};"
+    options = f"line width={line.thickness * POINTS:g}pt, line join=round"
+    return f"\\draw[{_name(line.colour)}, {options}{', densely dashed' * line.is_dashed}] {path};"
+
+
+def _label(label: Label, look: shapes.Look) -> Iterator[str]:
+    left, top, width, height = shapes.box(label)
+    for command, colour in (("fill", look.fill), ("draw", look.frame)):
+        if colour:
+            box = f"({left},{top:g}) rectangle +({width},{-height})"
+            yield f"\\{command}[{_name(colour)}, rounded corners=2pt] {box};"
+    (text, ink), *notes = look.parts
+    note = "".join(f"\\textcolor{{{_name(colour)}}}{{{_text(part)}}}" for part, colour in notes)
+    place = f"({label.x},{shapes.label_y(label) + shapes.BASELINE:g})"
+    yield f"\\node[text={_name(ink)}] at {place} {{{_text(text)}{note}}};"
+
+
+def _name(colour: str) -> str:
+    return f"ink{colour[1:]}"
 
 
 def _text(text: str) -> str:

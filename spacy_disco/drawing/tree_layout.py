@@ -5,99 +5,77 @@ share a column share a word, so one is above the other. That is why no label mee
 or a line, and why only the bars of phrases with a gap are ever crossed.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from ..trees import Node, Tree
-from .figure import Branch, Drop, Figure, Kind, Label, Ruler, column_starts, find_crossings, stack
-from .spelling import visible
+from .figure import (
+    Blocks,
+    Branch,
+    Drop,
+    Figure,
+    Kind,
+    Ruler,
+    column_starts,
+    find_crossings,
+    stack,
+)
+from .outline import Outline, join_blocks
 
-Blocks = list[tuple[int, int]]
 
-_NO_FUNCTION = (None, "", "--")
-_WORDS_IN_TITLE = 20
+def lay_out_trees(outlines: Sequence[Outline], ruler: Ruler) -> list[Figure]:
+    """The outlines have the same columns, which get the same places in all the figures."""
+    widths = [1] * len(outlines[0].columns)
+    plans = []
+    for outline in outlines:
+        blocks = join_blocks(len(widths), [phrase.children for phrase in outline.phrases])
+        rooms = _rooms(outline, ruler)
+        widths = [max(pair) for pair in zip(widths, rooms, strict=False)]
+        for number in reversed(range(len(widths), len(rooms))):
+            _widen(widths, blocks[number], rooms[number], ruler.gap)
+        plans.append((outline, blocks, rooms))
+    return [_figure(*plan, widths, ruler) for plan in plans]
 
 
-def lay_out_tree(
-    tree: Tree,
-    ruler: Ruler,
-    functions: bool = True,
-    scores: bool = False,
-    marked: Collection[int] = (),
+def _figure(
+    outline: Outline, blocks: list[Blocks], rooms: list[int], widths: list[int], ruler: Ruler
 ) -> Figure:
-    """`marked` holds node numbers."""
-    if not tree.words:
-        return Figure([], [], [])
-    blocks = _blocks(tree)
-    labels = []
-    for number, node_blocks in enumerate(blocks):
-        node = Node(tree, number)
-        kind = Kind.TAG if node.is_leaf else Kind.GAPPED if node_blocks[1:] else Kind.PHRASE
-        text, note = visible(node.label), _note(node, functions, scores)
-        width = ruler.measure(text, note, number in marked)
-        labels.append(Label(kind, text, 0, 1, width, note, number in marked))
-    words = [
-        Label(Kind.WORD, text, 0, 0, ruler.measure(text, "", False))
-        for text in map(visible, tree.words)
-    ]
-
-    rooms = _rooms(tree, labels)
-    widths = [max(word.width, room) for word, room in zip(words, rooms, strict=False)]
-    bottom_up = range(len(tree.labels) - 1, len(tree) - 1, -1)
-    for number in bottom_up:
-        _widen(widths, blocks[number], rooms[number], ruler.gap)
+    figure = Figure([], [], [])
     starts = column_starts(widths, ruler.gap)
-    for index, width in enumerate(widths):
-        words[index] = words[index]._replace(x=starts[index] + width // 2)
-        labels[index] = labels[index]._replace(x=words[index].x)
+    drops = {}
+    for number, (column, width) in enumerate(zip(outline.columns, widths, strict=True)):
+        x = starts[number] + width // 2
+        if column.word:
+            figure.words.append(word := ruler.sized(column.word._replace(x=x)))
+            drops[number] = Drop(x, 0, is_head=word.is_head)
+            if column.is_folded:
+                drops[number] = Drop(x, 1, base=(word.left, word.right))
+        if column.tag:
+            figure.tags.append(tag := ruler.sized(column.tag._replace(x=x, line=1)))
+            drops[number] = Drop(x, 1, is_head=tag.is_head, is_secondary=tag.kind is Kind.SECONDARY)
 
-    branches = []
+    bottom_up = range(len(rooms) - 1, len(widths) - 1, -1)
     lines = stack([(blocks[number][0][0], blocks[number][-1][1]) for number in bottom_up])
     for number, line in zip(bottom_up, lines, strict=True):
-        drops = sorted(Drop(labels[n].x, labels[n].line) for n in tree.child_numbers[number])
+        phrase = outline.phrases[number - len(widths)]
+        below = sorted(drops[child] for child in phrase.children)
         areas = [(starts[first], starts[last] + widths[last]) for first, last in blocks[number]]
-        x = _centre([drop.x for drop in drops], areas, rooms[number], ruler.gap)
-        labels[number] = labels[number]._replace(x=x, line=line + 1)
-        title = _title(Node(tree, number), words, blocks[number])
-        branches.append(Branch(labels[number], drops, blocks[number], title))
-    find_crossings(branches)
-    return Figure(words, labels[: len(tree)], branches[::-1])
+        places = [drop.x for drop in below if not drop.is_secondary]
+        x = _centre(places, areas, rooms[number], ruler.gap)
+        figure.branches.append(
+            Branch(ruler.sized(phrase.label._replace(x=x, line=line + 1)), below)
+        )
+        drops[number] = Drop(x, line + 1, is_head=phrase.label.is_head)
+    figure.branches.reverse()
+    find_crossings(figure.branches)
+    return figure
 
 
-def _blocks(tree: Tree) -> list[Blocks]:
-    """For each node, the first and the last word of each of its blocks."""
-    blocks: list[Blocks] = [[(n, n)] if n < len(tree) else [] for n in range(len(tree.labels))]
-    for number in reversed(range(len(tree), len(tree.labels))):
-        merged = blocks[number]
-        for first, last in sorted(block for n in tree.child_numbers[number] for block in blocks[n]):
-            if merged and merged[-1][1] == first - 1:
-                merged[-1] = (merged[-1][0], last)
-            else:
-                merged.append((first, last))
-    return blocks
-
-
-def _note(node: Node, functions: bool, scores: bool) -> str:
-    note = f"-{node.function}" if functions and node.function not in _NO_FUNCTION else ""
-    if scores and node.score is not None:
-        note += f" {node.score:.2f}"
-    return visible(note)
-
-
-def _title(node: Node, words: Sequence[Label], blocks: Blocks) -> str:
-    def stretch(first: int, last: int) -> str:
-        if last - first >= _WORDS_IN_TITLE:
-            return f"{words[first].text} [{last - first - 1} words] {words[last].text}"
-        return " ".join(word.text for word in words[first : last + 1])
-
-    text = " … ".join(stretch(*block) for block in blocks)
-    return f"{visible(node.label)}{_note(node, True, True)}: {text}"
-
-
-def _rooms(tree: Tree, labels: Sequence[Label]) -> list[int]:
+def _rooms(outline: Outline, ruler: Ruler) -> list[int]:
     """The width that each node needs. An only child makes room for its parent right above it."""
-    rooms = [max(label.width, 1) for label in labels]
-    for number in range(len(tree), len(tree.labels)):
-        child, *others = tree.child_numbers[number]
+    groups = [[column.word, column.tag] for column in outline.columns]
+    groups += [[phrase.label] for phrase in outline.phrases]
+    rooms = [max(1, *(ruler.measure(label) for label in group if label)) for group in groups]
+    for number, phrase in enumerate(outline.phrases, len(outline.columns)):
+        child, *others = phrase.children
         if not others:
             rooms[child] = max(rooms[child], rooms[number])
     return rooms
@@ -105,6 +83,8 @@ def _rooms(tree: Tree, labels: Sequence[Label]) -> list[int]:
 
 def _widen(widths: list[int], blocks: Blocks, room: int, gap: int) -> None:
     """See to it that one of the blocks has that much room."""
+    if any(gap * (last - first) >= room for first, last in blocks):
+        return
     size, first, last = max(
         (sum(widths[first : last + 1]) + gap * (last - first), first, last)
         for first, last in blocks

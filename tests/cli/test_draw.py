@@ -1,3 +1,4 @@
+import re
 from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
@@ -7,7 +8,7 @@ import pytest
 from spacy_disco import Tree, write
 from spacy_disco.drawing import draw, draw_actions
 
-from ..examples import T_TEXT, T, sample_trees
+from ..examples import T_TEXT, T, deep_tree, sample_trees
 
 TREES = [tree.replace(id=f"s{number}") for number, tree in enumerate(sample_trees()[:5], 1)]
 
@@ -43,6 +44,27 @@ def test_the_suffix_tells_the_format(run, name, format):
     assert Path(name).read_text("utf-8") == f"{draw(TREES[2], format)}\n"
 
 
+def test_the_options_are_those_of_draw(run):
+    flags = ["--heads", "--no-root", "--no-tags", "--black", "--fold", "VP > VP", "--mark", "S"]
+    options = {"heads": True, "root": False, "tags": False, "black": True}
+    expected = draw(T, "svg", **options, folded="VP > VP", marked="S")
+    assert run("-", "-n", "1", "--to", "svg", *flags, stdin=T_TEXT)[1] == f"{expected}\n"
+
+
+def test_pdf_has_a_page_for_each_tree_and_png_is_one_picture(run):
+    pytest.importorskip("typst")
+    assert run("trees.jsonl", "-o", "a.pdf") == (0, "", "")
+    assert re.search(rb"/Count 5\b", Path("a.pdf").read_bytes())
+    assert run("trees.jsonl", "-n", "2", "-o", "a.png", "--dpi", "50") == (0, "", "")
+    assert Path("a.png").read_bytes() == draw(TREES[1], "png", dpi=50)
+
+
+def test_a_tree_past_the_limit_is_named(run):
+    status, output, messages = run("-", stdin=f"{T_TEXT}\n{deep_tree(2001).to_string()}")
+    assert (status, output) == (1, "")
+    assert "sentence 2: the picture would have more than the 2,000 words" in messages
+
+
 def test_many_trees_make_one_svg(run):
     svg = ElementTree.fromstring(run("trees.jsonl", "--to", "svg")[1])
     assert len(svg.findall(".//*[@data-word]")) == sum(map(len, TREES))
@@ -61,8 +83,10 @@ def test_moving_punctuation_closes_its_gaps(run):
         (["--id", "s9"], "no sentence has the id 's9'"),
         (["-n", "0"], "numbers from 1"),
         (["-n", "3-2"], "numbers from 1"),
-        (["--to", "png"], "use one of text, svg"),
-        (["-o", "a.png"], "the suffix doesn't tell"),
+        (["--to", "gif"], "use one of text, svg"),
+        (["-o", "a.gif"], "the suffix doesn't tell"),
+        (["--fold", "NP <"], "column"),
+        (["--dpi", "72"], "only png"),
     ],
 )
 def test_bad_input_writes_nothing(run, arguments, message):

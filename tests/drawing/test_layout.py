@@ -6,7 +6,11 @@ from hypothesis import strategies as st
 
 from spacy_disco.drawing import shapes, text
 from spacy_disco.drawing.action_layout import lay_out_actions
-from spacy_disco.drawing.tree_layout import lay_out_tree
+from spacy_disco.drawing.lines import lines
+from spacy_disco.drawing.outline import outline
+from spacy_disco.drawing.spelling import visible
+from spacy_disco.drawing.style import Style
+from spacy_disco.drawing.tree_layout import lay_out_trees
 from spacy_disco.reordering import Edge, action_graph
 
 from ..examples import AWKWARD_WORDS, orders, trees
@@ -55,12 +59,30 @@ def check_that_nothing_overlaps(figure):
 @rulers
 @given(tree=labelled_trees(), notes=st.booleans(), marked=st.sets(st.integers(0, 20)))
 def test_nothing_overlaps_in_a_tree(ruler, tree, notes, marked):
-    figure = lay_out_tree(tree, ruler, notes, notes, marked)
+    [figure] = lay_out_trees([outline(tree, Style(notes, notes), marked)], ruler)
     check_that_nothing_overlaps(figure)
     for node, branch in zip([tree.root, *tree.constituents()], figure.branches, strict=True):
-        assert branch.blocks == [(block[0], block[-1]) for block in node.blocks]
+        assert branch.label.blocks == [(block[0], block[-1]) for block in node.blocks]
         assert (branch.label.kind == "gapped") == node.is_discontinuous
         assert node.is_discontinuous or not branch.crossings
+
+
+@rulers
+@given(
+    tree=labelled_trees(),
+    style=st.builds(Style, *[st.booleans()] * 6),
+    folded=st.sets(st.integers(0, 20), max_size=3),
+)
+def test_whatever_is_hidden_or_folded_the_words_stay_and_nothing_overlaps(
+    ruler, tree, style, folded
+):
+    [figure] = lay_out_trees([outline(tree, style, folded=folded)], ruler)
+    check_that_nothing_overlaps(figure)
+    assert " ".join(word.text for word in figure.words) == " ".join(map(visible, tree.words))
+    for branch in figure.branches:
+        points = [p for line in lines(branch, True) for s in line.strokes for *_, p in s]
+        assert all(0 <= x <= figure.width for x, _ in points)
+        assert {drop.x for drop in branch.drops} <= {x for x, _ in points}
 
 
 @rulers

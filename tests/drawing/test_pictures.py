@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -8,20 +9,52 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_disco import AnnotationError, FormatError, Tree, TreeError
-from spacy_disco.drawing import draw, draw_actions
+from spacy_disco.drawing import draw, draw_actions, notebook_picture
 from spacy_disco.drawing.catalog import FORMATS
 from spacy_disco.drawing.spelling import visible
 
 from ..examples import AWKWARD_WORDS, T, deep_tree
-from .test_text import flat
+from .test_text import SHARED, flat
 
 MARKUP = ["<b>&", "</svg><script>alert(1)</script>", '"/><a', "\x00", "\ud800", "\uffff"]
 TEX = ["\\input{x}", "$x_1^2$", "~", "}", "{", "|", "``", "!`", "--", "\\\\", ";", "^^M", "[a]"]
+TEXTS = [name for name, format in FORMATS.items() if not format.is_binary]
 
 
 def words_of(svg):
     groups = ElementTree.fromstring(svg.encode()).iterfind(".//*[@data-word]")
     return ["".join(group.itertext()) for group in groups]
+
+
+def interleaved(count):
+    """Each phrase has two words, and crosses all the others."""
+    parents = [*range(2 * count + 1, 3 * count + 1)] * 2 + [-1] + [2 * count] * count
+    return Tree(["w"] * 2 * count, ["N"] * 2 * count + ["ROOT"] + ["S"] * count, parents)
+
+
+def test_a_notebook_gets_no_picture_of_a_huge_tree():
+    assert notebook_picture(T) == draw(T, "svg")
+    assert notebook_picture(deep_tree(501)) is None
+
+
+def test_svg_sets_heads_and_secondary_edges_apart():
+    svg = ElementTree.fromstring(draw(SHARED, "svg", heads=True))
+    assert words_of(draw(SHARED, "svg")) == list(SHARED.words)
+    heads = [group for group in svg.findall(".//*[@class]") if "head" in group.get("class")]
+    assert {group.find("{*}text").text for group in heads} >= {"WHQ", "ww", "vz"}
+    assert len(svg.findall(".//*[@stroke-width='2.5']")) == 4
+    assert len(svg.findall(".//*[@stroke-dasharray]")) == 1
+    (end,) = svg.findall(".//*[@class='secondary']")
+    assert (end.get("data-blocks"), end[0].text) == ("0-0", "Secondary edge obj1: Waar")
+
+
+@pytest.mark.parametrize("format", ["svg", "tikz"])
+def test_black_has_no_other_colour_and_keeps_gaps_and_marks_apart(format):
+    pictures = [draw(tree, format, black=True, marked="S|PP") for tree in (T, SHARED)]
+    pictures.append(draw_actions(T, format, black=True))
+    colours = re.findall(r'(?:"#|HTML}{)(\w+)', "".join(pictures))
+    assert {colour[:3].lower() for colour in colours} == {"000", "fff"}
+    assert len(re.findall(r"<rect [^>]*stroke=|draw\[\w+, rounded", pictures[0])) == 2
 
 
 def test_with_no_display_the_text_is_readable_and_the_svg_well_formed(monkeypatch):
@@ -60,7 +93,7 @@ def test_svg_sets_gaps_and_marks_apart():
     assert len({group.find("{*}rect").get("fill") for group in phrases}) == 3
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", TEXTS)
 def test_a_tree_with_no_words_and_a_very_deep_one(format):
     assert "ROOT" not in draw(flat([]), format)
     depth = 1100 if format not in ("tikz", "latex") else 600
@@ -86,7 +119,16 @@ def test_the_graph_of_a_doc_has_an_end_for_each_sentence():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: draw(T, "png"), FormatError, "use one of text, svg"),
+        (lambda: draw(T, "gif"), FormatError, "use one of text, svg"),
+        (lambda: draw(T, "svg", font="Arial"), FormatError, "only pdf and png"),
+        (lambda: draw(T, "pdf", dpi=100), FormatError, "only png"),
+        (lambda: draw(T, folded=["VP"]), TreeError, "nodes or one pattern"),
+        (lambda: draw(flat(["a"] * 2001)), FormatError, "2,000 words that text takes"),
+        (lambda: draw(flat(["a"] * 10_001), "svg"), FormatError, "10,000 words that svg"),
+        (lambda: draw(deep_tree(2000)), FormatError, "10,000,000 cells"),
+        (lambda: draw(interleaved(2001), "svg"), FormatError, "2,000 gaps"),
+        (lambda: draw(interleaved(500), "svg"), FormatError, "100,000 crossings"),
+        (lambda: draw_actions(["a"] * 2001, edges=[]), FormatError, "2,000 words"),
         (lambda: draw(T, "svg", width=80), FormatError, "only text"),
         (lambda: draw(None), TreeError, "takes a Tree"),
         (lambda: draw(T, marked=[flat(["a"]).root]), TreeError, "another tree"),
@@ -124,6 +166,7 @@ def compiled_words(source, folder):
 @pytest.mark.skipif(not has_tikz(), reason="needs pdflatex with TikZ, and pdftotext")
 def test_tikz_compiles(tmp_path):
     pictures = [draw(T, "tikz", marked=[T.root]), draw_actions(T, "tikz")]
+    pictures += [draw(SHARED, "tikz", heads=True), draw(T, "tikz", folded="VP", black=True)]
     pictures += [draw(flat([word]), "tikz") for word in [*TEX, *MARKUP, "#%", "10 000"]]
     body = "\n\n".join(pictures)
     source = f"\\documentclass{{article}}\\usepackage{{tikz}}\\begin{{document}}{body}"

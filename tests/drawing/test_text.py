@@ -13,6 +13,13 @@ from ..examples import AWKWARD_WORDS, T, trees
 GOES_LEFT = "─┐┬┘┴┤┼═╕╤╛╧╡╪"
 GOES_RIGHT = "─┌┬└┴├┼═╒╤╘╧╞╪"
 GOES_UP = "└┘┴├┤┼╘╛╧╞╡╪"
+SHARED = Tree(
+    ["Waar", "praat", "je", "over"],
+    ["bw", "ww", "vnw", "vz", "ROOT", "WHQ", "SV1", "PP"],
+    [5, 6, 6, 7, -1, 4, 5, 6],
+    functions=["whd", "hd", "su", "hd", None, None, "body", "pc"],
+    secondary_edges=[(0, 7, "obj1")],
+)
 
 
 def flat(words):
@@ -99,3 +106,36 @@ def test_functions_scores_and_marks():
     assert draw(tree).split() == ["ROOT", "│", "S", "│", "ITJ-HD", "Ja"]
     picture = draw(tree, functions=False, scores=True, marked=tree.constituents())
     assert picture.split() == ["ROOT", "0.50", "│", "«S", "0.99»", "│", "ITJ", "Ja"]
+
+
+def test_a_secondary_edge_ends_in_the_index_of_its_node():
+    assert draw(SHARED).splitlines()[-2].split() == [
+        *["bw-whd", "[1]", "ww-hd", "vnw-su", "[1]-obj1", "vz-hd"]
+    ]
+    assert parent_in_picture(draw(SHARED, functions=False).splitlines(), r"\[1\](?= +vz)") == "PP"
+    assert draw(SHARED, secondary_edges=False) == draw(SHARED.replace(secondary_edges=[]))
+    assert "Waar [1]" in draw(SHARED, tags=False, functions=False)
+    assert "[" not in draw(SHARED, folded="PP")
+
+
+def test_a_secondary_edge_into_a_folded_phrase_names_its_words():
+    tree = SHARED.replace(secondary_edges=[(3, 5, "x")])
+    assert "[over]-x" in draw(tree, folded="PP")
+
+
+def test_a_folded_phrase_has_a_triangle_for_each_block():
+    assert draw(T, root=False, tags=False, heads=True, folded="VP").splitlines() == [
+        "       S",
+        "   ┌───┴───┐",
+        "  VP       │",
+        "   ╞═══════│═════════════╕",
+        "╱──△──╲    │    ╱────────△───────╲",
+        "Darüber  ^muss  nachgedacht werden  .",
+    ]
+
+
+def test_without_tags_a_word_keeps_its_function_and_its_mark():
+    *_, functions, words = draw(SHARED, tags=False, secondary_edges=False).splitlines()
+    assert functions.split() == ["whd", "hd", "su", "hd"]
+    assert words.split() == list(SHARED.words)
+    assert "«muss»" in draw(T, tags=False, marked=T.leaves[1])

@@ -11,6 +11,7 @@ from .explore import explore
 from .fetch import fetch
 from .parse import parse
 from .search import search
+from .split import split
 from .stats import stats
 from .terminal import run
 from .train import train
@@ -28,6 +29,7 @@ for command in (
     search,
     explore,
     convert,
+    split,
     stats,
     fetch,
     train,

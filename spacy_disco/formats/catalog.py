@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 
 from ..errors import FormatError
-from . import alpino, discbracket, docbin, export, json_lines, penn, tiger
+from . import alpino, conllu, discbracket, docbin, export, json_lines, nested, penn, tiger
 from .format import Format
 from .sources import Source
 from .text import text_head
@@ -18,11 +18,17 @@ FORMATS = {
         tiger.FORMAT,
         alpino.FORMAT,
         penn.FORMAT,
+        conllu.FORMAT,
         json_lines.FORMAT,
+        nested.FORMAT,
         docbin.FORMAT,
     )
 }
 _ZLIB_MARKS = (b"\x78\x9c", b"\x78\xda", b"\x78\x01")
+_NESTED = re.compile(r'{"version": [0-9]+, "id": [^\n]*?"text": ')
+_CONLLU = re.compile(
+    r"^[ \t]*1(\t[^\t\n]+){5}\t([0-9]+|_)\t|^ *1( +\S+){5} +[0-9]+( +\S+){3} *$", re.MULTILINE
+)
 _LEAF = re.compile(r"\(\s*[^\s()]+\s+([^\s()]+)\s*\)", re.ASCII)
 
 
@@ -47,11 +53,14 @@ def detect_format(source: Source) -> Format | None:
             return alpino.FORMAT
         return tiger.FORMAT if re.search(r"<(\w+:)?(corpus|subcorpus|graph)\b", text) else None
     if text.startswith("{"):
-        return json_lines.FORMAT
+        is_nested = re.search(r'[{,]\s*"root"\s*:', text.partition("\n")[0])
+        return nested.FORMAT if is_nested or _NESTED.match(text) else json_lines.FORMAT
     if text.startswith(("(", "*x*")):
         return discbracket.FORMAT if _is_discbracket(text) else penn.FORMAT
     is_export = re.search(r"^[ \t]*#(BOS|BOT|FORMAT)\b", text.replace("\r", "\n"), re.MULTILINE)
-    return export.FORMAT if is_export else None
+    if is_export:
+        return export.FORMAT
+    return conllu.FORMAT if _CONLLU.search(text.replace("\r", "\n")) else None
 
 
 def _is_discbracket(text: str) -> bool:

@@ -21,8 +21,13 @@ _PAST_ASCII = re.compile(rb"[\0\x80-\xff]")
 _SAMPLE = re.compile(rb".{0,32}(?:(?=[\x80-\xbf]|.?[\xdc-\xdf]).{1,4}){0,16}", re.DOTALL)
 
 
-def decoded(blocks: Iterable[bytes], encoding: str | None, legacy: str = WESTERN) -> Iterator[str]:
-    """Unless it is named, the encoding is told where ASCII ends: one of Unicode's, or `legacy`."""
+def decoded(
+    blocks: Iterable[bytes], encoding: str | None, legacy: str = WESTERN
+) -> Iterator[tuple[str, str]]:
+    """Each block's text and encoding.
+
+    Unless that is named, it is told where ASCII ends: one of Unicode's, or `legacy`.
+    """
     blocks = iter(blocks)
     if encoding is None:
         for block in blocks:
@@ -31,8 +36,9 @@ def decoded(blocks: Iterable[bytes], encoding: str | None, legacy: str = WESTERN
                 encoding = _encoding(block[found.start() // 4 * 4 :], legacy)
                 blocks = chain([block], blocks)
                 break
-            yield block.decode("ascii")
-    yield from codecs.iterdecode(blocks, encoding or "ascii", __name__)
+            yield block.decode("ascii"), "ascii"
+    if encoding is not None:
+        yield from ((text, encoding) for text in codecs.iterdecode(blocks, encoding, __name__))
 
 
 def check_encoding(encoding: str) -> None:

@@ -31,7 +31,7 @@ class Line(NamedTuple):
 def text_head(source: Source) -> str:
     """The start of the text, good enough to tell its format by."""
     try:
-        text = "".join(decoded([source.stream.head], source.encoding))
+        text = "".join(text for text, _ in decoded([source.stream.head], source.encoding))
     except UnicodeError as error:  # UTF-16 was named, and the file has no mark.
         raise source.error("line 1", _undecoded(source)) from error
     return text.removeprefix("\ufeff").replace(UNDECODED, "\ufffd")
@@ -84,10 +84,10 @@ def _blocks(source: Source, legacy: str) -> Iterator[str]:
     held = ""
     is_doubted = source.encoding is not None
     try:
-        for number, block in enumerate(decoded(data, source.encoding, legacy)):
+        for number, (block, encoding) in enumerate(decoded(data, source.encoding, legacy)):
             text = held + (block if number else block.removeprefix("\ufeff"))
             text, held = (text[:-1], "\r") if text.endswith("\r") else (text, "")
-            if not is_doubted and not text.isascii() and (garbled := _GARBLED.search(text)):
+            if encoding == WESTERN and not is_doubted and (garbled := _GARBLED.search(text)):
                 is_doubted = True
                 message = f"{source.name}: {garbled[0]!r} looks garbled; check or name its encoding"
                 warnings.warn(message, DiscoWarning, stacklevel=1)

@@ -15,7 +15,7 @@ from spacy_disco.formats.limits import MAX_LINE_BYTES, MAX_NODES
 
 from ..examples import T_TEXT, T
 
-TEXT_FORMATS = sorted(FORMATS.keys() - {"spacy"})
+TEXT_FORMATS = sorted(FORMATS.keys() - {"spacy", "conllu"})
 NAMES = ["2.xml", "10.xml", "p.1.s.2.xml", "p.1.s.10.xml"]
 
 

@@ -14,7 +14,7 @@ from spacy_disco.formats import FORMATS
 from ..examples import AWKWARD_WORDS, T, deep_tree, trees
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(has no place for|is empty)")
-each_format = pytest.mark.parametrize("format", FORMATS)
+each_format = pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"conllu"}))
 
 REFUSED = {
     "discbracket": {"10 000", "a\tb", "a\nb", "#LRB#"},
@@ -23,6 +23,7 @@ REFUSED = {
     "tiger": {"\x01"},
     "alpino": {"\x01"},
     "json": set(),
+    "nested": set(),
     "spacy": set(),
 }
 REFUSED["export3"] = REFUSED["export"]
@@ -62,7 +63,7 @@ def test_an_awkward_word_comes_back_or_is_refused(format, word, tmp_path):
         assert list(read(tmp_path / "trees")) == [tree]
 
 
-@each_format
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"conllu", "nested"}))
 def test_depth_is_no_limit(format, tmp_path):
     write([deep_tree(3000)], tmp_path / "trees", format)
     assert list(read(tmp_path / "trees")) == [deep_tree(3000)]
@@ -74,7 +75,7 @@ def test_no_trees_make_a_file_with_none(format, tmp_path):
     assert list(read(tmp_path / "trees")) == []
 
 
-@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"spacy"}))
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"spacy", "conllu"}))
 def test_strings(format):
     assert Tree.from_string(T.to_string(format)) == T
 

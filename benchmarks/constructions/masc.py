@@ -44,7 +44,7 @@ def predictions(
     if (path is None) == (model is None):
         raise DiscoError("give either a file of predicted trees or --model")
     if model is None:
-        return list(read(str(path)))
+        return list(read(str(path), failed_parses=True))
     examples = parse_trees(load_pipeline(model, encoder, gpu_id), gold)
     return [example.predicted._.disco_tree for example in examples]
 

@@ -111,7 +111,7 @@ def count_constructions(
         for construction in known.values():
             for counts in rows_of(construction):
                 counts.gold += 1
-        for site in sites(found, wanted):
+        for site in sites(found, wanted) if found.words else ():
             for counts in rows_of(known.get(site.bracket) or name(site)):
                 counts.predicted += 1
                 counts.correct += site.bracket in known
@@ -127,12 +127,12 @@ def count_gapless(gold: Iterable[Tree], predicted: Iterable[Tree]) -> dict[str, 
     moved: Counter[str] = Counter()
     attached: Counter[str] = Counter()
     for wanted, found in zip(gold, predicted, strict=True):
-        comparison = compare(wanted, found)
+        comparison = compare(wanted, found if found.words else wanted)
         for node in wanted.constituents():
             parent = comparison.gold.nodes.get(wanted.parents[node.number])
             if (kind := trace_kind(node)) and parent and not parent.words.gaps:
                 moved[kind] += 1
-                attached[kind] += parent in comparison.correct
+                attached[kind] += bool(found.words) and parent in comparison.correct
     return {kind: (moved[kind], attached[kind]) for kind in sorted(moved)}
 
 

@@ -1,5 +1,6 @@
 """`spacy-disco evaluate`"""
 
+import math
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -7,21 +8,25 @@ import typer
 from spacy.language import Language
 from spacy.training import Example
 
-from .. import evaluation
 from ..documents import tree_to_doc
 from ..errors import DiscoError
-from ..evaluation import Breakdown, Scores, compare_scores
+from ..evaluation import BracketScorer, Breakdown, Scores, compare_scores, read_parameters
 from ..evaluation.bootstrap import SAMPLES
 from ..evaluation.breakdown import WORST
+from ..evaluation.corpus import add_trees
+from ..evaluation.parameters import PROPER
+from ..evaluation.surface import SurfaceGold
 from ..formats import read
 from ..formats.output import write_whole
-from ..pipeline.scoring import score_examples
+from ..pipeline.scoring import add_examples
 from ..training.corpus import gold_tokens_example
-from ..training.raw_text import raw_text_example
+from ..training.raw_text import DOCUMENT_SENTENCES, raw_document_examples, raw_text_example
 from ..trees import Tree
+from ..trees.head_rules import HeadRules
 from .loading import MODEL_HELP, Encoder, GpuId, Precision, load_pipeline
+from .reading import Traces
 from .report import json_report, text_report
-from .terminal import track
+from .terminal import note, track
 
 _BATCH_SIZE = 512
 
@@ -58,30 +63,52 @@ def evaluate(
     encoder: Encoder = None,
     gpu_id: GpuId = -1,
     precision: Precision = None,
+    raw_documents: Annotated[
+        bool,
+        typer.Option("--raw-documents", help="Like --raw-text, but the model finds the sentences."),
+    ] = False,
+    surface: Annotated[
+        bool, typer.Option("--surface", help="Score trees with no gaps, as other parsers give.")
+    ] = False,
+    traces: Traces = True,
+    parameters: Annotated[
+        str | None, typer.Option("--parameters", "-p", help="An evalb or disco-dop .prm file.")
+    ] = None,
+    head_rules: Annotated[
+        str | None, typer.Option(help="For attachment scores: a scheme's name or a TOML file.")
+    ] = None,
 ) -> None:
     """Score predicted trees, or a model, against gold trees."""
-    if raw_text + gold_order > (model is not None):
-        raise DiscoError("--raw-text and --gold-order need --model, and exclude each other")
+    if raw_text + raw_documents + gold_order > (model is not None):
+        raise DiscoError(
+            "--raw-text, --raw-documents and --gold-order need --model, and exclude each other"
+        )
+    if surface and gold_order:
+        raise DiscoError("--surface and --gold-order exclude each other")
     if (predicted is None) == (model is None):
         raise DiscoError("give either a file of predicted trees or --model")
     if compare is not None and compare_model is not None:
         raise DiscoError("give either --compare or --compare-model")
-    if [gold, predicted, compare].count("-") > 1:
+    if [gold, predicted, compare, parameters].count("-") > 1:
         raise DiscoError("only one of the files can be standard input")
     is_compared = compare is not None or compare_model is not None
-    trees = read(gold) if model is None and not is_compared else list(read(gold))
+    if raw_documents and is_compared:
+        raise DiscoError(
+            "--raw-documents can't be compared: the bootstrap needs the same sentences"
+        )
+    counted = PROPER if parameters is None else read_parameters(parameters)
+    rules = None if head_rules is None else HeadRules.load(head_rules)
+    gold_trees = SurfaceGold(gold) if surface else read(gold, traces=traces)
+    trees = gold_trees if model is None and not is_compared else list(gold_trees)
 
-    kept = WORST if worst is None else worst
+    def scorer(analyse: bool) -> BracketScorer:
+        errors = Breakdown(WORST if worst is None else worst) if analyse else None
+        return BracketScorer(errors, counted, surface=surface, attachments=True, head_rules=rules)
 
     def of_file(path: str, analyse: bool) -> Scores:
+        found = read(path, traces=traces, failed_parses=True)
         try:
-            return evaluation.evaluate(
-                track(trees, "Scoring"),
-                read(path),
-                max_length=max_length,
-                breakdown=analyse,
-                worst=kept,
-            )
+            return add_trees(scorer(analyse), track(trees, "Scoring"), found, max_length)
         except DiscoError as error:
             if type(error) is not DiscoError:
                 raise
@@ -94,8 +121,9 @@ def evaluate(
             if max_length is None or len(tree) <= max_length
         ]
         nlp = load_pipeline(name, encoder, gpu_id, precision)
-        examples = parse_trees(nlp, wanted, raw_text, gold_order)
-        return score_examples(examples, Breakdown(kept) if analyse else None)
+        if raw_documents:
+            return add_examples(scorer(analyse), parse_documents(nlp, wanted))
+        return add_examples(scorer(analyse), parse_trees(nlp, wanted, raw_text, gold_order))
 
     other = None if compare is None else of_file(compare, False)  # It fails sooner than a model.
     analyse = breakdown or worst is not None
@@ -104,10 +132,15 @@ def evaluate(
     )
     if not scores.sentences:
         raise DiscoError(f"{gold}: it has no sentence to score")
+    if isinstance(gold_trees, SurfaceGold):
+        scores.surface_gold = gold_trees.way
+    if parameters and scores.disco_brackets.gold and not scores.disco_brackets.predicted:
+        note("Only the gold trees have gaps. For evalb's figures, add --no-traces or --surface.")
     if compare_model is not None:
         other = of_model(compare_model, encoder if model is None else None, False)
     bootstrap = None if other is None else compare_scores(scores, other, samples=samples, seed=seed)
-    report = json_report(scores, bootstrap) if as_json else text_report(scores, bootstrap, raw_text)
+    is_raw = raw_text or raw_documents
+    report = json_report(scores, bootstrap) if as_json else text_report(scores, bootstrap, is_raw)
     write_whole([f"{report}\n".encode(errors="backslashreplace")], output)
 
 
@@ -129,3 +162,11 @@ def parse_trees(
         pairs, as_tuples=True, batch_size=_BATCH_SIZE, disable=reorderers if gold_order else []
     )
     return track((example for _, example in parsed), "Parsing", len(trees))
+
+
+def parse_documents(nlp: Language, trees: list[Tree]) -> Iterator[Example]:
+    """For each run of gold trees, an example whose predicted Doc is split and parsed."""
+    pairs = ((example.predicted, example) for example in raw_document_examples(nlp, trees))
+    parsed = nlp.pipe(pairs, as_tuples=True, batch_size=_BATCH_SIZE // DOCUMENT_SENTENCES)
+    documents = math.ceil(len(trees) / DOCUMENT_SENTENCES)
+    return track((example for _, example in parsed), "Parsing", documents)

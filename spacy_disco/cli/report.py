@@ -5,10 +5,33 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..evaluation import Bootstrap, Breakdown, Counts, Scores
+from ..evaluation.surface import NO_TRACES, TO_SURFACE
+
+_SURFACE_GOLD = {
+    NO_TRACES: "the gold brackets read with no traces",
+    TO_SURFACE: "to_surface of the gold trees",
+}
+_SHARES = (
+    ("Functions right", "function_accuracy"),
+    ("Word fn. right", "leaf_function_accuracy"),
+    ("UAS", "uas"),
+    ("  no punctuation", "uas_no_punctuation"),
+    ("LAS", "las"),
+    ("  no punctuation", "las_no_punctuation"),
+    ("Exact order", "exact_order"),
+    ("LCS", "lcs"),
+    ("LSD", "lsd"),
+    ("% relocated", "relocated_predicted"),
+    ("  in the gold", "relocated_gold"),
+)
 
 
 def json_report(scores: Scores, bootstrap: Bootstrap | None) -> str:
     report: dict[str, Any] = scores.to_dict()
+    if scores.surface_gold is not None:
+        report["surface_gold"] = scores.surface_gold
+    if scores.short is not None:
+        report["cutoff"] = {"length": scores.cutoff_length, **scores.short.to_dict()}
     if scores.calibration.error is not None:
         report["reliability"] = [bin._asdict() for bin in scores.calibration.bins]
     if scores.breakdown is not None:
@@ -20,6 +43,12 @@ def json_report(scores: Scores, bootstrap: Bootstrap | None) -> str:
 
 def text_report(scores: Scores, bootstrap: Bootstrap | None, raw_text: bool) -> str:
     sections: list[Iterable[str]] = [_totals(scores, raw_text)]
+    if scores.surface_gold is not None:
+        ways = " and ".join(_SURFACE_GOLD[way] for way in scores.surface_gold.split("+"))
+        sections.insert(0, [f"Surface trees, against {ways}"])
+    if scores.short is not None:
+        sections.append([f"Sentences of up to {scores.cutoff_length} words"])
+        sections.append(_totals(scores.short, raw_text))
     if scores.calibration.error is not None or scores.tree_calibration.error is not None:
         sections.append(_calibration(scores))
     if bootstrap is not None:
@@ -43,35 +72,37 @@ def _rates(counts: Counts) -> tuple[float | None, ...]:
 
 
 def _totals(scores: Scores, raw_text: bool) -> Iterator[str]:
+    """Rows for what a parser or a treebank may not have are left out where there is no figure."""
+    has_orders = scores.orders.sentences > 0
+    splits = scores.whole_sentences
+    is_split_otherwise = splits.correct < splits.gold
     yield _row("", "Recall", "Precision", "F1")
     yield _row("All phrases", *_rates(scores.brackets))
     yield _row("Discontinuous", *_rates(scores.disco_brackets))
     yield _row("Unlabelled", *_rates(scores.unlabelled_brackets))
-    yield _row("  discontinuous", *_rates(scores.unlabelled_disco_brackets))
     for name, counts in (
+        ("  discontinuous", scores.unlabelled_disco_brackets),
         ("Functions", scores.functions),
         ("Word functions", scores.leaf_functions),
         ("Secondary edges", scores.secondary_edges),
     ):
         if counts.f1 is not None:
             yield _row(name, *_rates(counts))
-    yield _row("Action edges", *_rates(scores.orders.edges))
-    yield _row("Relocated words", *_rates(scores.orders.relocated))
+    if is_split_otherwise:
+        yield _row("Whole sentences", *_rates(splits))
+    if has_orders:
+        yield _row("Action edges", *_rates(scores.orders.edges))
+        yield _row("Relocated words", *_rates(scores.orders.relocated))
     yield ""
     yield _row("Exact match", scores.exact_match)
     yield _row("Tag accuracy", scores.tag_accuracy)
-    for name, share in (
-        ("Functions right", scores.function_accuracy),
-        ("Word fn. right", scores.leaf_function_accuracy),
-    ):
-        if share is not None:
-            yield _row(name, share)
-    yield _row("Exact order", scores["exact_order"])
-    yield _row("LCS", scores["lcs"])
-    yield _row("LSD", scores["lsd"])
-    yield _row("% relocated", scores["relocated_predicted"])
-    yield _row("  in the gold", scores["relocated_gold"])
-    yield _row("Sentences", scores.sentences)
+    figures = scores.to_dict()
+    yield from (_row(name, figures[key]) for name, key in _SHARES if figures[key] is not None)
+    yield _row("Sentences", splits.gold if is_split_otherwise else scores.sentences)
+    if is_split_otherwise:
+        yield _row("  in stretches", scores.sentences)
+    if scores.failed_parses:
+        yield _row("Failed parses", scores.failed_parses)
     if raw_text:
         yield _row("Unaligned words", scores.unaligned_words)
 

@@ -5,6 +5,8 @@ from .brackets import BracketScorer
 from .breakdown import Breakdown
 from .corpus import evaluate
 from .counts import Counts
+from .parameter_files import read_parameters
+from .parameters import Parameters
 from .scores import Scores
 
 __all__ = [
@@ -12,8 +14,10 @@ __all__ = [
     "BracketScorer",
     "Breakdown",
     "Counts",
+    "Parameters",
     "Scores",
     "compare_scores",
     "evaluate",
     "paired_bootstrap",
+    "read_parameters",
 ]

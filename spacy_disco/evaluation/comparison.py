@@ -10,6 +10,8 @@ from ..trees import Tree
 from .alignment import align_words
 from .parameters import PROPER, Parameters
 
+_ANY_LABEL = "any"
+
 
 class Words(NamedTuple):
     """A set of words that count, in a size that doesn't grow with it.
@@ -82,13 +84,16 @@ def _side(
         highest[parent] = max(highest[parent], highest[node])
         sizes[parent] += sizes[node]
         blocks[parent] += blocks[node]
+    least_blocks = 2 if parameters.discontinuous_only else 1
     nodes = {
         node: Bracket(
-            parameters.label(tree.labels[node]),
+            parameters.label(tree.labels[node]) if parameters.labelled else _ANY_LABEL,
             Words(lowest[node], highest[node], sizes[node], blocks[node] - 1),
         )
         for node in tree.phrase_numbers
-        if sizes[node] and parameters.counts_label(tree.labels[node])
+        if sizes[node]
+        and blocks[node] >= least_blocks
+        and parameters.counts_label(tree.labels[node])
     }
     return Side(tree, nodes, Counter(nodes.values()), leaves)
 

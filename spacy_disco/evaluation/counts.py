@@ -19,14 +19,15 @@ class Counts:
     correct: int = 0
 
     def add(self, gold: Set[object], predicted: Set[object]) -> None:
-        self.gold += len(gold)
-        self.predicted += len(predicted)
-        self.correct += len(gold & predicted)
+        self.add_sizes(len(gold), len(predicted), len(gold & predicted))
 
     def add_multisets(self, gold: Counter[Any], predicted: Counter[Any]) -> None:
-        self.gold += gold.total()
-        self.predicted += predicted.total()
-        self.correct += (gold & predicted).total()
+        self.add_sizes(gold.total(), predicted.total(), (gold & predicted).total())
+
+    def add_sizes(self, gold: int, predicted: int, correct: int) -> None:
+        self.gold += gold
+        self.predicted += predicted
+        self.correct += correct
 
     @property
     def recall(self) -> float | None:

@@ -3,6 +3,7 @@
 from array import array
 from dataclasses import dataclass, field
 
+from .attachments import Attachments
 from .breakdown import Breakdown
 from .calibration import Calibration
 from .counts import Counts, percent
@@ -42,6 +43,15 @@ class Scores:
     """Of the phrases that were found."""
     leaf_functions: FunctionCounts = field(default_factory=FunctionCounts)
     secondary_edges: SharedCounts = field(default_factory=SharedCounts)
+    attachments: Attachments = field(default_factory=Attachments)
+    failed_parses: int = 0
+    whole_sentences: Counts = field(default_factory=Counts)
+    """When scoring a model: the sentences of both sides, and those with the same two ends."""
+    surface_gold: str | None = None
+    """When scoring surface trees: whether the gold ones are by `no_traces` or by `to_surface`."""
+    cutoff_length: int | None = None
+    short: "Scores | None" = field(default=None, repr=False)
+    """With a parameter file: the scores of the sentences up to its `cutoff_length`."""
 
     @property
     def f1(self) -> float | None:
@@ -96,6 +106,14 @@ class Scores:
         return self.secondary_edges.f1
 
     @property
+    def uas(self) -> float | None:
+        return self.attachments.to_dict()["uas"]
+
+    @property
+    def las(self) -> float | None:
+        return self.attachments.to_dict()["las"]
+
+    @property
     def exact_match(self) -> float | None:
         return percent(self.exact_sentences, self.sentences)
 
@@ -124,10 +142,11 @@ class Scores:
             ("function", self.functions),
             ("leaf_function", self.leaf_functions),
             ("secondary", self.secondary_edges),
+            ("sentence", self.whole_sentences),
         ):
             for rate in ("recall", "precision", "f1"):
                 figures[f"{prefix}_{rate}"] = getattr(counts, rate)
-        return figures
+        return figures | self.attachments.to_dict()
 
     def __getitem__(self, name: str) -> float | None:
         return self.to_dict()[name]
@@ -150,4 +169,5 @@ _REPORTED = (
     "tree_ece",
     "function_accuracy",
     "leaf_function_accuracy",
+    "failed_parses",
 )

@@ -17,14 +17,18 @@ from ..trees import Tree, join_trees
 
 def score_examples(examples: Iterable[Example], breakdown: Breakdown | None = None) -> Scores:
     """Score Docs whose tokens and sentences may differ from the gold ones."""
-    scorer = BracketScorer(breakdown)
+    return add_examples(BracketScorer(breakdown), examples)
+
+
+def add_examples(scorer: BracketScorer, examples: Iterable[Example]) -> Scores:
+    """Count trees and orders. Surface trees have no order to score."""
 
     def with_orders() -> Iterator[Example]:
         for example in examples:
             _add_orders(scorer.scores.orders, example)
             yield example
 
-    return add_brackets(scorer, with_orders())
+    return add_brackets(scorer, examples if scorer.surface else with_orders())
 
 
 def add_brackets(
@@ -36,7 +40,9 @@ def add_brackets(
         if predicted := get_doc_trees(example.predicted):
             any_parsed = True
             for gold, found in _same_stretches(example, predicted):
-                scorer.add(gold, found)
+                scorer.add(_joined(gold), _joined(found))
+                is_whole = len(gold) == len(found) == 1
+                scorer.scores.whole_sentences.add_sizes(len(gold), len(found), is_whole)
     if any_parsed and not scorer.scores.sentences:
         raise DiscoError(f"{name} {NO_TREES}")
     return scorer.scores
@@ -85,8 +91,10 @@ def _add_orders(scores: OrderScores, example: Example) -> None:
             scores.add(gold_order(stored_tree(stored)), found.order, found.edges)
 
 
-def _same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[Tree, Tree]]:
-    """Pairs of trees over the same text. Sentences are joined until both sides end together.
+def _same_stretches(
+    example: Example, predicted: list[Tree]
+) -> Iterator[tuple[list[Tree], list[Tree]]]:
+    """Both sides' trees over the same text, in the shortest stretches that end together.
 
     A stretch in which some words have no gold tree is left out.
     """
@@ -117,7 +125,7 @@ def _same_stretches(example: Example, predicted: list[Tree]) -> Iterator[tuple[T
             lead -= _characters(tree.words)
         if lead == 0:
             if wanted and complete:
-                yield _joined(wanted), _joined(found)
+                yield wanted, found
             wanted, found, complete = [], [], True
 
 

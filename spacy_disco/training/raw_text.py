@@ -1,7 +1,7 @@
-"""A treebank's sentence as the text that someone would have typed."""
+"""A treebank's sentences as the text that someone would have typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,6 +11,8 @@ from ..documents.trees import set_span_tree
 from ..trees import Tree
 from ..trees.words import BRACKET_NAMES
 
+DOCUMENT_SENTENCES = 50
+
 _TYPED = {**BRACKET_NAMES, "``": "“", "''": "”", "`": "‘"}
 _OPENING = frozenset("([{“‘„«$#")
 _CLOSING = re.compile(r"[)\]}”’».,;:!?%]+")
@@ -19,13 +21,31 @@ _ENGLISH_CLITIC = re.compile(r"(?i)n['’]t|['’](s|m|d|re|ve|ll)?")
 
 def raw_text_example(nlp: Language, tree: Tree) -> Example:
     """An example whose input is the sentence's text, cut by the pipeline's own tokenizer."""
-    words = [_TYPED.get(word, word) for word in tree.words]
-    gold = Doc(nlp.vocab, words=words, spaces=_spaces(words, tree.tags, nlp.lang == "en"))
-    set_span_tree(gold[:], tree.replace(words=words))
-    doc = nlp.make_doc(gold.text)
-    for token in doc:
+    example = _running_text_example(nlp, [tree])
+    for token in example.predicted:
         token.is_sent_start = token.i == 0
-    return Example(doc, gold)
+    return example
+
+
+def raw_document_examples(nlp: Language, trees: Sequence[Tree]) -> Iterator[Example]:
+    """Examples whose inputs are runs of the sentences, which the pipeline must also split."""
+    for start in range(0, len(trees), DOCUMENT_SENTENCES):
+        yield _running_text_example(nlp, trees[start : start + DOCUMENT_SENTENCES])
+
+
+def _running_text_example(nlp: Language, trees: Sequence[Tree]) -> Example:
+    typed = [tree.replace(words=[_TYPED.get(word, word) for word in tree.words]) for tree in trees]
+    words: list[str] = []
+    spaces: list[bool] = []
+    for tree in typed:
+        spaces[-1:] = [True] * bool(words) + _spaces(tree.words, tree.tags, nlp.lang == "en")
+        words.extend(tree.words)
+    gold = Doc(nlp.vocab, words=words, spaces=spaces)
+    start = 0
+    for tree in typed:
+        set_span_tree(gold[start : start + len(tree)], tree)
+        start += len(tree)
+    return Example(nlp.make_doc(gold.text), gold)
 
 
 def _spaces(words: Sequence[str], tags: Sequence[str], is_english: bool) -> list[bool]:

@@ -1,8 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from spacy_disco import write
+from spacy_disco import evaluate, read, write
+from spacy_disco.transforms import remove_words
 
 from .. import tiny
 from ..examples import T_TEXT, T
@@ -88,3 +90,56 @@ def test_a_model_is_analysed_and_compared(run, nlp_folder):
     command = ("evaluate", "gold.jsonl", "gold.jsonl", "--compare-model", nlp_folder)
     turned = json.loads(run(*command, *options)[1])["bootstrap"]
     assert turned["f1"]["difference"] == -report["bootstrap"]["f1"]["difference"] > 0
+
+
+TRACED = (
+    "( (SBARQ (WHNP-1 (WP What)) (SQ (VBD did) (NP-SBJ (PRP she))"
+    " (VP (VB buy) (NP (-NONE- *T*-1)))) (. ?)) )\n"
+)
+PLAIN = "(SBARQ (WHNP (WP What)) (SQ (VBD did) (NP (PRP she)) (VP (VB buy))) (. ?))\n"
+
+
+def test_surface_trees_say_which_gold_they_are_scored_against(run):
+    Path("gold.mrg").write_text(TRACED)
+    Path("plain.mrg").write_text(PLAIN)
+    write(read("gold.mrg"), "gaps.jsonl")
+    lines = rows(run("evaluate", "-", "gaps.jsonl", "--surface", stdin=TRACED)[1])
+    assert lines[0] == "Surface trees, against the gold brackets read with no traces"
+    assert "All phrases 100.00 100.00 100.00" in lines
+    report = json.loads(run("evaluate", "gaps.jsonl", "plain.mrg", "--surface", "--json")[1])
+    assert (report["surface_gold"], report["f1"], report["disco_f1"]) == ("to_surface", 100, None)
+    assert evaluate("gold.mrg", "gaps.jsonl", surface=True).surface_gold == "no_traces"
+    assert evaluate("gold.mrg", "plain.mrg").f1 < 100
+
+
+def test_a_parameter_file_and_a_failed_parse(run):
+    Path("gold.mrg").write_text(TRACED * 2)
+    Path("plain.mrg").write_text(f"(())\n{PLAIN}")
+    Path("my.prm").write_text("CUTOFF_LEN 5\nDELETE_LABEL .\n")
+    command = ("evaluate", "gold.mrg", "plain.mrg", "-p", "my.prm")
+    assert "add --no-traces" in run(*command)[2]
+    lines = rows(run(*command, "--no-traces")[1])
+    assert lines.count("All phrases 50.00 100.00 66.67") == lines.count("Failed parses 1") == 2
+    cutoff = json.loads(run(*command, "--json")[1])["cutoff"]
+    assert (cutoff["length"], cutoff["sentences"], cutoff["failed_parses"]) == (5, 2, 1)
+    assert run("evaluate", "plain.mrg", "gold.mrg")[0] == 1
+
+
+def test_head_rules_decide_the_attachments(run):
+    Path("gold.mrg").write_text("(S (NP (NN a) (NN b)) (VP (VB c)))")
+    Path("flat.mrg").write_text("(S (NN a) (NN b) (VP (VB c)))")
+    command = ("evaluate", "gold.mrg", "flat.mrg")
+    assert "UAS 66.67" in rows(run(*command, "--head-rules", "penn")[1])
+    assert "none.toml" in run(*command, "--head-rules", "none.toml")[2]
+
+
+def test_from_raw_documents_a_missed_boundary_counts(run, nlp_folder):
+    known = tiny.TRAINED_ON[0]
+    unended = remove_words(known, [len(known) - 1])
+    halves = [remove_words(unended, range(2, len(unended))), remove_words(unended, range(2))]
+    write(halves, "halves.jsonl")
+    command = ("evaluate", "halves.jsonl", "--model", nlp_folder)
+    assert json.loads(run(*command, "--raw-text", "--json")[1])["sentence_f1"] == 100
+    lines = rows(run(*command, "--raw-documents")[1])
+    assert {"Whole sentences 0.00 0.00 0.00", "Sentences 2", "in stretches 1"} <= set(lines)
+    assert "bootstrap" in run(*command, "--raw-documents", "--compare", "halves.jsonl")[2]

@@ -3,7 +3,8 @@
 from spacy.tokens import Doc, Span, Token
 
 from .orders import get_doc_actions, get_doc_order, set_doc_order
-from .trees import get_doc_tree, get_doc_trees, get_span_tree, get_token_parent, set_span_tree
+from .parents import get_token_parent
+from .trees import get_doc_tree, get_doc_trees, get_span_tree, set_span_tree
 
 
 def register_extensions() -> None:

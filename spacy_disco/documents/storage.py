@@ -15,7 +15,8 @@ from spacy.vocab import Vocab
 from srsly.msgpack import Unpacker
 
 from ..errors import AnnotationError
-from ..trees.record import VERSION, check_version
+from ..trees.record import VERSIONS
+from ..trees.versions import Versions
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,14 @@ def unpack_docs(docs: DocBin, vocab: Vocab) -> Iterator[Doc]:
 class Store:
     """The records of one kind."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, versions: Versions) -> None:
         self.name = name
+        self.versions = versions
 
     def put(self, tokens: Sequence[Token], record: Mapping[str, Any]) -> None:
         tokens[0].doc.user_data[self._key(tokens[0])] = {
             **record,
-            "version": VERSION,
+            "version": self.versions.current,
             "length": len(tokens),
             "fingerprint": _fingerprint(tokens),
         }
@@ -72,7 +74,7 @@ class Store:
         """Remove all records. A Doc with no words is marked as having all that it needs."""
         self.clear(doc)
         if not any(map(is_word, doc)):
-            doc.user_data[self._key(None)] = {"version": VERSION}
+            doc.user_data[self._key(None)] = {"version": self.versions.current}
 
     def clear(self, doc: Doc) -> None:
         for key in list(doc.user_data):
@@ -86,6 +88,10 @@ class Store:
         for token in tokens if owner is None else [owner, *tokens]:
             doc.user_data.pop(self._key(token), None)
 
+    def as_stored(self, first: Token) -> object:
+        """What starts on the token, unchecked. It is the same object until it is replaced."""
+        return first.doc.user_data.get(self._key(first))
+
     def covering(self, token: Token) -> Stored | None:
         owner = self._owner(token)
         return None if owner is None else self._load(owner)
@@ -94,7 +100,7 @@ class Store:
         """The records that start on any of the tokens; with `flag`, those that have it set."""
         for token in tokens:
             record = token.doc.user_data.get(self._key(token))
-            if record is not None and (flag is None or record.get(flag)):
+            if record is not None and (flag is None or self.versions.upgrade(record).get(flag)):
                 yield self._load(token)
 
     def exactly(self, tokens: Sequence[Token]) -> list[Stored] | None:
@@ -128,7 +134,7 @@ class Store:
     def _load(self, first: Token) -> Stored:
         doc = first.doc
         record = doc.user_data[self._key(first)]
-        check_version(record)
+        current = self.versions.upgrade(record)
         tokens: list[Token] = []
         for token in doc[first.i :]:
             if len(tokens) == record["length"]:
@@ -140,12 +146,12 @@ class Store:
                 f"the sentence at token {first.i} ({doc[first.i : first.i + 6].text!r}) was "
                 "retokenized or cut after it was annotated; parse the Doc again"
             )
-        return Stored(record, tokens)
+        return Stored(current, tokens)
 
 
-TREES = Store("disco_tree_record")
-ORDERS = Store("disco_order_record")
+TREES = Store("disco_tree_record", VERSIONS)
+ORDERS = Store("disco_order_record", Versions("order"))
 
 
 def _fingerprint(tokens: Sequence[Token]) -> int:
-    return zlib.crc32("\0".join([token.text for token in tokens]).encode())
+    return zlib.crc32("\0".join([token.text for token in tokens]).encode(errors="surrogatepass"))

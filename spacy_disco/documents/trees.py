@@ -11,13 +11,16 @@ from ..trees import Node, Tree, join_trees
 from ..trees.record import from_record, to_record
 from .storage import ORDERS, TREES, Stored, is_word, word_tokens
 
+Place = tuple[int, int, int]
+"""A token's index, its offset in the text, and its length."""
+
 
 class TokenAnchor:
     """The tokens that a tree's words stand for."""
 
-    def __init__(self, doc: Doc, tokens: Sequence[Token]) -> None:
+    def __init__(self, doc: Doc, places: list[Place]) -> None:
         self._doc = doc
-        self._places = [(token.i, token.idx, len(token)) for token in tokens]
+        self._places = places
 
     def tokens(self, indices: Sequence[int]) -> list[Token]:
         return [self._token(index) for index in indices]
@@ -109,15 +112,6 @@ def set_span_tree(span: Span, tree: Tree | None) -> None:
             store_tree(tokens, tree)
 
 
-def get_token_parent(token: Token) -> Node | None:
-    """The lowest phrase over the token in its sentence's tree: the root, if there is no other."""
-    stored = TREES.covering(token) if is_word(token) else None
-    if stored is None:
-        return None
-    index = [word.i for word in stored.tokens].index(token.i)
-    return Node(stored_tree(stored), index).parent
-
-
 def tree_to_doc(tree: Tree, vocab: Vocab) -> Doc:
     """A Doc of one sentence with the tree's words and tags, and the tree on it."""
     starts: list[bool | int | None] = [index == 0 for index in range(len(tree))]
@@ -142,4 +136,20 @@ def _joined(doc: Doc, found: list[Stored] | None) -> Tree | None:
 
 
 def anchored(tree: Tree, doc: Doc, tokens: Sequence[Token]) -> Tree:
-    return tree._with(_anchor=TokenAnchor(doc, tokens))
+    """The tree tied to its tokens. They give the lemmas and morphology that it has none of."""
+    return tree._with(
+        _anchor=TokenAnchor(doc, places_of(tokens)),
+        lemmas=_filled(tree.lemmas, [token.lemma_ if token.lemma else "" for token in tokens]),
+        morphology=_filled(
+            tree.morphology, [str(token.morph) if token.has_morph() else "" for token in tokens]
+        ),
+    )
+
+
+def places_of(tokens: Sequence[Token]) -> list[Place]:
+    return [(token.i, token.idx, len(token)) for token in tokens]
+
+
+def _filled(own: Sequence[str | None], others: Sequence[str]) -> tuple[str | None, ...]:
+    pairs = zip(own, others, strict=True)
+    return tuple([(other or None) if value is None else value for value, other in pairs])

@@ -5,14 +5,16 @@ from typing import Any
 
 from ..errors import TreeError
 from .tree import Tree
+from .versions import Versions
 
-VERSION = 1
+VERSIONS = Versions("tree")
+"""On a Doc a record has no words, so a migration can't count on them."""
 _OPTIONAL_COLUMNS = ("functions", "lemmas", "morphology")
 
 
 def to_record(tree: Tree) -> dict[str, Any]:
     """The tree's columns as lists, without those that hold nothing. Scores keep four digits."""
-    record: dict[str, Any] = {"version": VERSION}
+    record: dict[str, Any] = {"version": VERSIONS.current}
     if tree.id is not None:
         record["id"] = tree.id
     record.update(words=list(tree.words), labels=list(tree.labels), parents=list(tree.parents))
@@ -33,7 +35,7 @@ def from_record(record: object) -> Tree:
     """The inverse of `to_record`. The record may come from outside, so all of it is checked."""
     if not isinstance(record, Mapping):
         raise TreeError("a tree's record must be an object with words, labels and parents")
-    check_version(record)
+    record = VERSIONS.upgrade(record)
     optional = {
         name: _column(record, name, str, type(None)) for name in _OPTIONAL_COLUMNS if name in record
     }
@@ -54,14 +56,6 @@ def from_record(record: object) -> Tree:
         in_pieces=bool(record.get("in_pieces")),
         **optional,
     )
-
-
-def check_version(record: Mapping[str, Any]) -> None:
-    if record.get("version") != VERSION:
-        raise TreeError(
-            f"the record has version {record.get('version')!r}, and this release of spacy_disco "
-            f"reads version {VERSION}"
-        )
 
 
 def _column(record: Mapping[str, Any], name: str, *types: type) -> Any:

@@ -1,12 +1,15 @@
+import gc
 import pickle
 import subprocess
 import sys
+import weakref
 
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_disco import Action, AnnotationError, Tree
+from spacy_disco.documents import trees
 
 from ..examples import T_TEXT, T
 
@@ -156,3 +159,45 @@ def test_merging_tokens_is_an_error_for_that_sentence_alone(doc):
             read()
     assert doc[3:]._.disco_tree == T
     assert doc[3:]._.disco_tree.root.tokens[0].text == "Darüber"
+
+
+def test_a_docs_lemmas_and_morphology_fill_in_what_a_tree_lacks(doc):
+    doc[:3]._.disco_tree = FIRST.replace(
+        lemmas=["ANNA", None, None], morphology=[None, "Nom", None]
+    )
+    assert doc[0]._.disco_parent.tree.lemmas == ("ANNA", None, None)
+    for token, morph in zip(doc[:3], ["Gender=Fem", "Case=Nom", ""], strict=True):
+        token.lemma_ = token.text.lower()
+        token.set_morph(morph)
+    for tree in (doc._.disco_trees[0], doc._.disco_tree, doc[0]._.disco_parent.tree):
+        assert tree.lemmas[:3] == ("ANNA", "berg", "!")
+        assert tree.morphology[:3] == ("Gender=Fem", "Nom", None)
+    assert doc._.disco_trees[1] == T
+
+
+def test_parents_come_from_one_tree_until_the_sentence_changes(doc, monkeypatch):
+    from_record, built = trees.from_record, []
+    monkeypatch.setattr(trees, "from_record", lambda data: built.append(1) or from_record(data))
+    parents = [token._.disco_parent for token in [*doc, *reversed(doc)]]
+    assert len(built) == 2
+    assert parents[0].tokens == [doc[0], doc[1]]
+
+    doc[:3]._.disco_tree = FIRST.replace(labels=[*FIRST.labels[:-1], "PN"])
+    assert doc[1]._.disco_parent.label == "PN"
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert doc[6]._.disco_parent.tokens == [doc[3], doc[6]]
+    with pytest.raises(AnnotationError, match="retokenized"):
+        _ = doc[0]._.disco_parent
+    doc[3:]._.disco_tree = None
+    assert doc[6]._.disco_parent is None
+
+
+def test_parents_do_not_keep_a_doc_alive():
+    doc = plain_doc()
+    doc[:3]._.disco_tree = FIRST
+    assert doc[0]._.disco_parent.label == "NP"
+    reference = weakref.ref(doc)
+    del doc
+    gc.collect()
+    assert reference() is None

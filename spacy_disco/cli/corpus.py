@@ -13,7 +13,7 @@ import typer
 
 from ..errors import DiscoError
 from ..jobs.cluster import run_on_ray
-from ..jobs.documents import TextCorpus
+from ..jobs.documents import Texts
 from ..jobs.folder import Folder, fingerprint
 from ..jobs.processes import run_in_processes
 from ..jobs.worker import Done, Worker
@@ -57,7 +57,7 @@ def corpus(
     if folder.path.resolve().is_relative_to(input.resolve()):
         raise DiscoError(f"{output} lies inside the input")
     check_precision(precision)
-    source = TextCorpus(str(input), input_format.value, id_field, text_field, shard_characters)
+    source = Texts(str(input), input_format.value, id_field, text_field, shard_characters)
     job = {**asdict(source), "input": fingerprint(input), "model": fingerprint(locate(model))}
     job.update(path=input.name, precision=precision)
     if locate(model) == Path(model):

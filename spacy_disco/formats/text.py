@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..errors import DiscoWarning
-from .encoding import UNDECODED, WESTERN, _encoding, check_encoding, decoded
+from .encoding import UNDECODED, WESTERN, check_encoding, decoded
 from .limits import MAX_LINE_BYTES
 from .sources import HEAD_BYTES, Source
 
@@ -35,11 +35,6 @@ def text_head(source: Source) -> str:
     except UnicodeError as error:  # UTF-16 was named, and the file has no mark.
         raise source.error("line 1", _undecoded(source)) from error
     return text.removeprefix("\ufeff").replace(UNDECODED, "\ufffd")
-
-
-def evident_encoding(head: bytes) -> str | None:
-    found = _encoding(head, "utf_8").replace("_", "-")
-    return "utf-8-sig" if found == "utf-8" else found
 
 
 def text_lines(source: Source) -> Iterator[Line]:

@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from ..errors import DiscoError
-from .documents import Document, Shard, TextCorpus
+from .documents import Document, Shard, Texts
 from .worker import Done, Worker
 
 LOCAL = "local"
@@ -20,16 +19,16 @@ _BLOCK_BYTES = 2**22
 
 
 def run_on_ray(
-    corpus: TextCorpus, worker: Worker, workers: int, address: str, gpus: int
+    texts: Texts, worker: Worker, workers: int, address: str, gpus: int
 ) -> Iterator[Done]:
-    """One task reads the corpus, and `workers` actors parse its shards, each with `gpus` GPUs."""
+    """One task reads the texts, and `workers` actors parse its shards, each with `gpus` GPUs."""
     with _connected(address, workers) as ray:
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = False
         context.target_max_block_size = _BLOCK_BYTES  # The reader hands over this much at a time.
 
         def pending(unused: dict[str, Any]) -> Iterator[dict[str, str]]:
-            for shard in corpus.shards():
+            for shard in texts.shards():
                 if not worker.folder.has(shard.number):
                     yield {"shard": json.dumps(shard)}
 
@@ -95,7 +94,7 @@ def _start_locally(ray: Any, workers: int, home: Path, options: dict[str, Any]) 
 
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     kept = {"PYTHONUSERBASE": site.getuserbase(), "HF_HOME": HF_HOME}
-    with patch.dict(os.environ, kept, HOME=str(home), USERPROFILE=str(home)):
+    with _environment(**kept, HOME=str(home), USERPROFILE=str(home)):
         ray.init(
             LOCAL,
             num_cpus=workers + 1,  # The one more cuts blocks into shards.
@@ -103,3 +102,18 @@ def _start_locally(ray: Any, workers: int, home: Path, options: dict[str, Any]) 
             include_dashboard=False,
             **options,
         )
+
+
+@contextmanager
+def _environment(**values: str) -> Iterator[None]:
+    """For the processes that are started meanwhile: `ray.init` takes no environment for its own."""
+    before = {name: os.environ.get(name) for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value

@@ -1,7 +1,5 @@
-"""A corpus as a stream of shards of documents. The same files always give the same shards."""
+"""Texts as a stream of shards of documents. The same files always give the same shards."""
 
-import codecs
-import io
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..formats.limits import MAX_LINE_BYTES
-from ..formats.sources import HEAD_BYTES, Source, open_sources
-from ..formats.text import evident_encoding
+from ..formats.sources import Source, open_sources
+from ..formats.text import text_head, text_lines
 
 _LEAST_COST = 100
 """What a document counts for at least, so that a shard of tiny ones is bounded too."""
@@ -31,7 +29,7 @@ class Shard(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TextCorpus:
+class Texts:
     path: str
     input_format: str
     """"auto", "jsonl", "lines" or "paragraphs"."""
@@ -45,12 +43,11 @@ class TextCorpus:
 
     def _documents(self, source: Source) -> Iterator[Document]:
         name = source.name.removeprefix(str(Path(self.path).parent)).lstrip("/\\")
-        encoding = evident_encoding(source.stream.head) or "utf-8"
         kind = self.input_format
         if kind == "auto":
-            is_json = source.stream.head.decode(encoding, "replace").lstrip().startswith("{")
+            is_json = text_head(source).lstrip().startswith("{")
             kind = "jsonl" if is_json or source.path.suffix == ".jsonl" else "paragraphs"
-        lines = _lines(source, name, encoding)
+        lines = (Document(f"{name}:{n}", text, fault) for n, text, fault, _ in text_lines(source))
         if kind == "paragraphs":
             return _paragraphs(lines)
         filled = (line for line in lines if line.text.strip() or line.fault)
@@ -82,25 +79,6 @@ def in_groups(documents: Iterable[Document], characters: int) -> Iterator[list[D
             group, size = [], 0
     if group:
         yield group
-
-
-def _lines(source: Source, name: str, encoding: str) -> Iterator[Document]:
-    """Unlike a treebank's, a line that is broken or endless doesn't end the file."""
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
-    number, rest, fault = 0, "", None
-    while True:
-        data = source.stream.read(HEAD_BYTES)
-        *lines, last = decoder.decode(data, final=not data).split("\n")
-        for line in lines if data else [*lines, last]:
-            number += 1
-            yield Document(f"{name}:{number}", "" if fault else rest + line, fault)
-            rest, fault = "", None
-        if not data:
-            return
-        rest += last
-        if len(rest) > MAX_LINE_BYTES:
-            rest, fault = "", _TOO_LONG
 
 
 def _paragraphs(lines: Iterable[Document]) -> Iterator[Document]:

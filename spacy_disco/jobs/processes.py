@@ -10,16 +10,16 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 
 from ..errors import DiscoError, DiscoWarning
-from .documents import Shard, TextCorpus
+from .documents import Shard, Texts
 from .worker import Done, Worker
 
 _MAX_DEATHS = 3
 _worker: Worker
 
 
-def run_in_processes(corpus: TextCorpus, worker: Worker, workers: int) -> Iterator[Done]:
+def run_in_processes(texts: Texts, worker: Worker, workers: int) -> Iterator[Done]:
     """When a worker dies, all are started anew, and the shards that they held are done again."""
-    shards = (shard for shard in corpus.shards() if not worker.folder.has(shard.number))
+    shards = (shard for shard in texts.shards() if not worker.folder.has(shard.number))
     held: list[Shard] = []
     deaths = 0
     while True:

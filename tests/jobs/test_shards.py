@@ -1,4 +1,4 @@
-"""Reading a corpus and parsing its shards, in this process."""
+"""Reading texts and parsing their shards, in this process."""
 
 import bz2
 import gzip
@@ -8,14 +8,13 @@ import lzma
 import pytest
 
 from spacy_disco import DiscoError, read
-from spacy_disco.jobs import documents
-from spacy_disco.jobs.documents import Document, Shard, TextCorpus
+from spacy_disco.jobs.documents import Document, Shard, Texts
 from spacy_disco.jobs.folder import Folder, fingerprint
 from spacy_disco.jobs.worker import Worker
 
 
 def documents_of(path, input_format="auto"):
-    shards = TextCorpus(str(path), input_format, "id", "text", 250).shards()
+    shards = Texts(str(path), input_format, "id", "text", 250).shards()
     return [document for shard in shards for document in shard.documents]
 
 
@@ -28,7 +27,7 @@ def test_text_is_cut_into_paragraphs_or_lines(tmp_path, compress, encoding):
 
 
 def test_broken_lines_are_documents_with_a_fault(tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr("spacy_disco.formats.text.MAX_LINE_BYTES", 1000)
     lines = ['{"id": 7, "text": "Ja"}', "{", "[]", '{"id": "x"}', '{"id": [], "text": "a"}']
     lines += ["x" * 200_000, '{"text": "Nee"}']
     (tmp_path / "a").write_text("\n".join(lines))
@@ -40,7 +39,7 @@ def test_broken_lines_are_documents_with_a_fault(tmp_path, monkeypatch):
 
 def test_shards_are_bounded(tmp_path):
     (tmp_path / "a").write_text("a\n" * 7)
-    shards = TextCorpus(str(tmp_path / "a"), "lines", "id", "text", 300).shards()
+    shards = Texts(str(tmp_path / "a"), "lines", "id", "text", 300).shards()
     assert [(shard.number, len(shard.documents)) for shard in shards] == [(0, 3), (1, 3), (2, 1)]
 
 

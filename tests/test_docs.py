@@ -1,7 +1,9 @@
 """The manual's examples run and print what they say, its commands exist, and its links hold."""
 
+import io
 import re
 import shlex
+import sys
 
 import pytest
 import typer
@@ -16,6 +18,7 @@ PAGES = [
     *sorted(PROJECT.glob("docs/*.md")),
     *sorted(PROJECT.glob("spacy_disco/bundles/*/README.md")),
 ]
+PROMISE = re.compile(r"\s*print\(.*\)  # (.*)")
 
 
 def blocks(page, language):
@@ -27,18 +30,36 @@ def pages(language=None):
     return pytest.mark.parametrize("page", chosen, ids=lambda page: str(page.relative_to(PROJECT)))
 
 
+def broken_promises(code, name):
+    """Runs the code. A comment after a `print` promises what that call prints the first time."""
+    printed = {}
+
+    def record(*values, **options):
+        text = io.StringIO()
+        print(*values, **{**options, "file": text})
+        printed.setdefault(sys._getframe(1).f_lineno, text.getvalue().rstrip("\n"))
+
+    exec(compile(code, name, "exec"), {"print": record})
+    lines = enumerate(code.split("\n"), 1)
+    promises = {n: found[1] for n, line in lines if (found := PROMISE.fullmatch(line))}
+    return [(text, printed.get(n)) for n, text in promises.items() if printed.get(n) != text]
+
+
 @pages("python")
-def test_python_examples(page, tmp_path, monkeypatch, capsys):
+def test_python_examples(page, tmp_path, monkeypatch):
     code = "\n".join(blocks(page, "python"))
     weights = try_to_load_from_cache("FacebookAI/roberta-base", "model.safetensors")
     if "add_pipe" in code and not isinstance(weights, str):
         pytest.skip("needs the English encoder in the cache")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "assets").symlink_to(PROJECT / "assets")
-    exec(compile(code, str(page), "exec"), {})
-    output = capsys.readouterr().out
-    for promised in re.findall(r"^\s*print\(.*\)  # (.*)$", code, re.M):
-        assert promised in output
+    assert broken_promises(code, str(page)) == []
+
+
+def test_a_promise_is_the_whole_of_what_its_own_line_prints_first():
+    code = "print(50.0)  # 0.0\nprint(0.0)  # 0.0\nfor n in (1, 2):\n print(n)  # 2\n"
+    code += "if not n:\n print(1)  # 1"
+    assert broken_promises(code, "page") == [("0.0", "50.0"), ("2", "1"), ("1", None)]
 
 
 @pages("sh")

@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from configparser import ConfigParser
 from importlib.metadata import distribution
 
 import numpy
@@ -14,6 +15,7 @@ from spacy.training import Example
 from spacy.util import load_config, load_model_from_config
 
 from spacy_disco import ModelError
+from spacy_disco.cli import main
 
 from .. import tiny
 from ..examples import PROJECT
@@ -149,10 +151,24 @@ for doc in nlp.pipe(texts, n_process=2, batch_size=3):
     assert output.splitlines() == list(map(str, tiny.TRAINED_ON))
 
 
-def test_every_entry_point_loads():
-    entry_points = distribution("spacy_disco").entry_points
-    assert len(entry_points) > 2
-    assert all(callable(entry_point.load()) for entry_point in entry_points)
+def test_every_declared_entry_point_is_installed_and_found_by_spacy():
+    setup = ConfigParser()
+    setup.read(PROJECT / "setup.cfg")
+    declared = {
+        (group, *line.split(" = "))
+        for group, lines in setup["options.entry_points"].items()
+        for line in lines.strip().splitlines()
+    }
+    installed = distribution("spacy_disco").entry_points
+    assert {(entry.group, entry.name, entry.value) for entry in installed} == declared
+    for entry in installed:
+        function, kind = entry.load(), entry.group.removeprefix("spacy_")
+        if kind == "factories":
+            assert spacy.blank("nl").has_factory(entry.name)
+        elif kind == "console_scripts":
+            assert function is main
+        else:
+            assert spacy.registry.get(kind, entry.name) is function
 
 
 def test_other_pipelines_do_not_pay_for_our_models():

@@ -1,5 +1,7 @@
 """The errors and the warning that this package raises."""
 
+from collections.abc import Sequence
+
 
 class DiscoError(ValueError):
     """Bad input or a bad setup. The message names the place and the cause."""
@@ -31,3 +33,8 @@ class PatternError(DiscoError):
 
 class DiscoWarning(UserWarning):
     """Something was left out or handled in a way that the caller should know of."""
+
+
+def check_choice(setting: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise ModelError(f"{setting} is {value!r}; use one of {', '.join(choices)}")

@@ -104,7 +104,7 @@ def _started(python: str, system: str, job: dict[str, Any]) -> Iterator[Callable
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "job.json")
         path.write_text(json.dumps({**job, "folder": folder, "start": time.time()}))
-        command = [python, "-m", "benchmarks.speed.measuring", system, str(path)]
+        command = [python, "-m", "benchmarks.speed.process", system, str(path)]
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
 

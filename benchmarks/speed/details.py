@@ -1,6 +1,7 @@
 """Where our default spends its time: by stage, by sentence length, and in training."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import wraps
 from itertools import chain, cycle, islice
 from time import perf_counter
@@ -13,11 +14,10 @@ from spacy.util import registry
 
 from spacy_disco import read
 from spacy_disco.cli.loading import parser_of
+from spacy_disco.decoding import trees
+from spacy_disco.decoding.orders import OrderDecoder
 from spacy_disco.models.parser import head_shim
 from spacy_disco.networks.encoders.transformer import WordEncoder
-from spacy_disco.networks.heads import reordering_parser
-from spacy_disco.networks.heads.actions import ActionScorer
-from spacy_disco.networks.heads.spans import SpanScorer
 from spacy_disco.networks.layers import Context
 
 from .measuring import Job, peak_gigabytes, seconds_of
@@ -26,9 +26,9 @@ from .systems import load_ours, parse_with, untrained
 _STAGES = {
     "encoder": (WordEncoder, "forward"),
     "BiLSTM": (Context, "forward"),
-    "orders": (ActionScorer, "candidates"),
-    "spans": (SpanScorer, "options"),
-    "choosing the tree": (reordering_parser, "best_parses"),
+    "orders": (OrderDecoder, "candidates"),
+    "spans": (trees, "_forests"),
+    "choosing the tree": (trees, "best_parses"),
 }
 _LENGTHS = (5, 10, 20, 40, 80, 160, 300)
 _WORDS = 900
@@ -43,7 +43,8 @@ def details(job: Job) -> dict[str, dict[str, str]]:
     figures["Share of the time"] = _stages(nlp, job)
     figures["Words/s by length"] = _lengths(nlp, job)
     head = head_shim(parser_of(nlp).model).module
-    with patch.multiple(head, orders=1), patch.multiple(head.actions, rearrangement="F&B"):
+    one_order = replace(head.decoder, orders=1, reorder=OrderDecoder("F&B", False))
+    with patch.object(head, "decoder", one_order):
         figures["The shares with one order, from F&B"] = _stages(nlp, job)
     return {**figures, "Training": _training(job)}
 

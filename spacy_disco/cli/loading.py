@@ -9,10 +9,9 @@ from spacy.language import Language
 from thinc.api import set_gpu_allocator
 
 from ..bundles import loading as bundles
-from ..errors import DiscoError, ModelError
+from ..errors import DiscoError, ModelError, check_choice
 from ..models.encoder import set_precision
 from ..networks.encoders.precision import PRECISIONS
-from ..networks.head import check_choice
 from ..pipeline.component import DiscoComponent
 
 MODEL_HELP = "A language with a bundled parser, or a pipeline's folder or package."

@@ -17,8 +17,8 @@ def best_orders(
 ) -> list[tuple[list[int], float]]:
     """Up to `count` orders that start with the first word, the best found first.
 
-    Each comes with how far it falls short of the best, which is at most `margin`. `scores.py`
-    describes the scores.
+    Each comes with how far it falls short of the best, which is at most `margin`.
+    `edge_scores.py` describes the scores.
     """
     # The compiled search checks no index, and relies on costs that can be compared.
     costs = numpy.nan_to_num(scores.max(axis=(2, 3), keepdims=True) - scores, posinf=1e9)

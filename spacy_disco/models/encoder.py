@@ -9,9 +9,8 @@ from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..errors import ModelError
+from ..errors import ModelError, check_choice
 from ..networks.encoders.precision import PRECISIONS
-from ..networks.head import check_choice
 from .shim import ModuleShim, Spec
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from thinc.types import Floats2d
 
 from ..decoding.analysis import Analysis, Labels, Sentence
 from ..errors import ModelError
-from ..networks.head import Head
+from ..networks.head import Head, lengths_of
 from ..trees import Tree
 from .encoder import Tok2Vec
 from .shim import ModuleShim, Spec
@@ -109,7 +109,8 @@ def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, 
         arrays, backprop = source(list(map(_reordered, items)) if head.reads_reordered else items)
         padded = xp2torch(model.ops.pad(arrays), requires_grad=is_train, device=shim.device)
         if not is_train:
-            found = head.decode(padded, [item.sentence for item in items])
+            sentences = [item.sentence for item in items]
+            found = head.decoder(head.score(padded, lengths_of(sentences, shim.device)), sentences)
             analyses.update(zip(indices, found, strict=True))
             return
         padded.retain_grad()

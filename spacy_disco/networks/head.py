@@ -7,8 +7,7 @@ from typing import ClassVar
 import torch
 from torch import Tensor, nn
 
-from ..decoding.analysis import Analysis, Labels, Sentence
-from ..errors import ModelError
+from ..decoding.analysis import Decoder, Floats, Labels, Sentence
 from ..trees import Tree
 from ..trees.spans import Chain, tree_to_spans
 
@@ -16,13 +15,13 @@ PADDING = -100
 """The target that `cross_entropy` ignores."""
 IMPOSSIBLE = -1e4
 """The score of a choice that is ruled out."""
-MAX_CELLS = 48_000
-"""The most pairs of words in a padded batch on a CPU."""
 
 
 class Head(nn.Module, ABC):
-    """Turns word vectors of shape (batch, longest sentence, width) into analyses."""
+    """Turns word vectors of shape (batch, longest sentence, width) into scores."""
 
+    decoder: Decoder
+    """What turns those into analyses."""
     builds_trees: ClassVar[bool]
     reads_reordered: ClassVar[bool] = False
     """Whether the encoder is to read the words in their pseudo-continuous order."""
@@ -50,21 +49,25 @@ class Head(nn.Module, ABC):
         """The loss, summed over the batch."""
 
     @abstractmethod
-    def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]: ...
+    def score(self, vectors: Tensor, lengths: Tensor) -> object:
+        """The batch's scores, as `decoder` asks for them."""
+
+    def parsing_weights(self) -> dict[str, Tensor]:
+        modules = self.named_modules()
+        unused = tuple(f"{name}." for name, module in modules if isinstance(module, TrainingOnly))
+        return {name: w for name, w in self.named_parameters() if not name.startswith(unused)}
 
 
-def check_choice(setting: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise ModelError(f"{setting} is {value!r}; use one of {', '.join(choices)}")
+class TrainingOnly(nn.Module):
+    """A part of a head that parsing doesn't use."""
+
+
+def to_array(scores: Tensor) -> Floats:
+    return scores.detach().cpu().numpy()
 
 
 def lengths_of(sentences: Sequence[Tree | Sentence], device: torch.device) -> Tensor:
     return torch.tensor([len(sentence.words) for sentence in sentences], device=device)
-
-
-def chains_of(labels: Labels) -> list[Chain]:
-    """The classes of a classifier over phrases. Class 0 is "no phrase"."""
-    return [(), *map(tuple, labels["phrases"])]
 
 
 def pad_integers(rows: Sequence[Sequence[int]], fill: int, device: torch.device) -> Tensor:

@@ -32,6 +32,16 @@ def at_distances(bias: Tensor, offsets: Tensor) -> Tensor:
     return bias[:, offsets.clamp(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE]
 
 
+def biaffine(left: Tensor, weight: Tensor, right: Tensor) -> Tensor:
+    """A score for each pair and class, in each of some groups that share nothing.
+
+    (batch, n, groups, i), (groups, classes, i + 1, j), (batch, m, groups, j)
+    -> (batch, groups, n, m, classes)
+    """
+    queries = torch.einsum("bngi,gcij->bgncj", nn.functional.pad(left, (0, 1), value=1.0), weight)
+    return torch.einsum("bgncj,bmgj->bgnmc", queries, right) * right.shape[3] ** -0.25
+
+
 class BiLSTM(nn.Module):
     """One bidirectional layer over padded sentences.
 

@@ -1,29 +1,19 @@
-"""Platt scaling: from a model's own probabilities to those that hold on held-out trees."""
+"""Fitting a parser's scores to how often they are right."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 
-import numpy
 from spacy.training import Example
 
-from ..decoding.analysis import Analysis
+from ..decoding.calibration import Scalings, fit_scaling
 from ..errors import DiscoError
 from ..evaluation import BracketScorer
 from ..evaluation.calibration import Calibration
 from ..formats.docbin import NO_TREES
-from ..trees import Node, Tree
 from .scoring import add_brackets
 
 CALIBRATION = "calibration"
 """The key of the scalings in a head's spec."""
-
-Scalings = dict[str, list[float]]
-"""A slope and an offset on the log-odds, for each of "phrase", "gapped" and "tree"."""
-
-_EDGE = 1e-6
-_LEAST_SLOPE = 0.01
 
 
 class _Outcomes(Calibration):
@@ -47,50 +37,4 @@ def fit_scalings(examples: Iterable[Example]) -> Scalings:
     if not add_brackets(scorer, examples, name).sentences:
         raise DiscoError(f"{name} {NO_TREES}")
     kinds = {"phrase": phrases.pairs - gapped.pairs, "gapped": gapped.pairs, "tree": trees.pairs}
-    return {kind: _fit(list(outcomes.elements())) for kind, outcomes in kinds.items()}
-
-
-def calibrated(analysis: Analysis, scalings: Scalings | None) -> Analysis:
-    """The alternatives keep their odds against the best tree, as far as their sum has room."""
-    best = analysis.tree
-    if scalings is None or best is None or best.score is None:
-        return analysis
-    score = _scale(best.score, scalings["tree"])
-    factor = min(score / max(best.score, _EDGE), (1 - score) / max(1 - best.score, _EDGE))
-    others = [
-        _rescored(tree, min(score, factor * (tree.score or 0.0)), scalings)
-        for tree in analysis.alternatives
-    ]
-    return replace(analysis, tree=_rescored(best, score, scalings), alternatives=others)
-
-
-def _rescored(tree: Tree, score: float, scalings: Scalings) -> Tree:
-    scores = list(tree.scores)
-    scores[len(tree)] = score
-    for number in tree.phrase_numbers:
-        kind = "gapped" if Node(tree, number).is_discontinuous else "phrase"
-        scores[number] = _scale(scores[number] or 0.0, scalings[kind])
-    return tree._with(scores=tuple(scores))
-
-
-def _log_odds(probability: float) -> float:
-    return math.log((probability + _EDGE) / (1 - probability + _EDGE))
-
-
-def _scale(probability: float, scaling: Sequence[float]) -> float:
-    slope, offset = scaling
-    return (1 + math.tanh((slope * _log_odds(probability) + offset) / 2)) / 2
-
-
-def _fit(outcomes: Sequence[tuple[float, bool]]) -> list[float]:
-    """Logistic regression. With few outcomes, a prior keeps the scores near what they were."""
-    inputs = numpy.array([[_log_odds(score), 1.0] for score, _ in outcomes]).reshape(-1, 2)
-    targets = numpy.array([is_correct for _, is_correct in outcomes], dtype=float)
-    unchanged = numpy.array([1.0, 0.0])
-    # The curvature is at most this anywhere, so no step overshoots.
-    step = numpy.linalg.inv(inputs.T @ inputs / 4 + numpy.eye(2))
-    weights = unchanged.copy()
-    for _ in range(500):
-        errors = (1 + numpy.tanh(inputs @ weights / 2)) / 2 - targets
-        weights -= step @ (inputs.T @ errors + weights - unchanged)
-    return [max(float(weights[0]), _LEAST_SLOPE), float(weights[1])]
+    return {kind: fit_scaling(list(outcomes.elements())) for kind, outcomes in kinds.items()}

@@ -16,13 +16,14 @@ from thinc.api import Optimizer, set_dropout_rate
 
 from ..bundles import loading as bundles
 from ..decoding.analysis import Labels
+from ..decoding.calibration import calibrated
 from ..errors import DiscoError, DiscoWarning, ModelError
 from ..formats.docbin import NO_TREES
 from ..models.encoder import encoder_factory, set_precision
 from ..models.parser import Batch, ParserModel, collect_labels, head_shim, initialize_model
 from ..models.storage import load_model, save_model
 from ..models.vectors import Item, listens
-from .calibration import CALIBRATION, calibrated
+from .calibration import CALIBRATION
 from .sentences import (
     Parsed,
     cut_in_pieces,

@@ -122,7 +122,8 @@ def test_no_tensor_is_made_on_the_default_device(transformer_nlp):
     with torch.no_grad(), torch.device("meta"):
         vectors = encoder.eval()([tree.words])[None]
         assert head.eval().loss(vectors, [tree]).isfinite()
-        assert head.decode(vectors, [Sentence(tree.words)])[0].tree == tree
+        scores = head.score(vectors, torch.tensor([len(tree)], device=vectors.device))
+        assert head.decoder(scores, [Sentence(tree.words)])[0].tree == tree
 
 
 @pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and cupy")

@@ -101,6 +101,7 @@ def test_bfloat16_parses_and_trains_with_float32_outputs(transformer_folder):
     [
         (["avx2", "amx_bf16"], torch.int8, torch.bfloat16),
         (["avx2"], torch.int8, torch.int8),
+        (["avx2", "avx512_bf16"], torch.int8, torch.int8),
         (["avx512_bf16"], torch.bfloat16, torch.bfloat16),
         (["neon"], torch.float32, torch.float32),
     ],

@@ -66,5 +66,5 @@ def test_the_margin_loss_equals_brute_force(seed):
         total(classes) + sum(a != b for a, b in zip(classes, gold, strict=True))
         for classes in filter(is_tree, product(range(3), repeat=6))
     )
-    loss = margin_loss(scores, spans, [3], torch.tensor(gold))
+    loss = margin_loss(scores, [3], torch.tensor(gold))
     assert loss.item() == pytest.approx(best - total(gold), abs=1e-5)

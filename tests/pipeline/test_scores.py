@@ -11,8 +11,9 @@ from spacy.training import Example
 from spacy_disco import DiscoError, DiscoWarning, ModelError, Tree, evaluate, write
 from spacy_disco.cli import main
 from spacy_disco.decoding.analysis import Analysis
+from spacy_disco.decoding.calibration import calibrated
 from spacy_disco.documents import tree_to_doc
-from spacy_disco.pipeline.calibration import calibrated, fit_scalings
+from spacy_disco.pipeline.calibration import fit_scalings
 
 from .. import tiny
 from ..examples import sample_trees

@@ -34,4 +34,5 @@ class FrozenCache:
             if states.nbytes <= self.room:
                 self.room -= states.nbytes
                 self.states.update(fresh)
-        return torch.cat([fresh[key] if key in fresh else self.states[key] for key in keys])
+        with torch.autocast("cpu", enabled=False):  # Under bfloat16, it refuses to join float16.
+            return torch.cat([fresh[key] if key in fresh else self.states[key] for key in keys])

@@ -32,17 +32,18 @@ class Int8Matrix:
         )
 
     def __call__(self, rows: Tensor, bias: Tensor | None = None) -> Tensor:
-        """No gradient passes. (n, inputs) -> (n, outputs)"""
-        integers, scales = _round_rows(rows.detach().contiguous().numpy(), _INPUT_LIMIT, _ZERO)
+        """No gradient passes. (n, inputs) -> (n, outputs), both in float32 or in bfloat16"""
+        floats = rows.detach().float().contiguous().numpy()
+        integers, scales = _round_rows(floats, _INPUT_LIMIT, _ZERO)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             *(torch.from_numpy(integers), 1.0, _ZERO),
             *(self.packed, self.scales, self.zero_points, None),
-            *(1.0, 0, torch.float32, "none", [], ""),
+            *(1.0, 0, rows.dtype, "none", [], ""),
         )
-        row_scales = torch.from_numpy(scales)[:, None]
+        row_scales = torch.from_numpy(scales)[:, None].to(rows.dtype)
         if bias is None:
             return product.mul_(row_scales)
-        return torch.addcmul(bias.detach(), product, row_scales, out=product)
+        return torch.addcmul(bias.detach().to(rows.dtype), product, row_scales, out=product)
 
 
 @compiled

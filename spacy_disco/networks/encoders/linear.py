@@ -36,6 +36,8 @@ class EncoderLinear(nn.Linear):
 
     def forward(self, input: Tensor) -> Tensor:
         rows = input.reshape(-1, self.in_features)
+        if self.training and torch.is_autocast_enabled(rows.device.type):
+            rows = rows.to(torch.get_autocast_dtype(rows.device.type))  # Once for both products.
         if self.training and self.weight.requires_grad:
             output = nn.functional.linear(rows, self.weight, self.bias)
         elif not self.training and (self.has_adapter or self.weight.requires_grad):

@@ -115,7 +115,13 @@ def _attend(
     query, key, value = (
         layout.pad(part.squeeze(0).transpose(0, 1)).transpose(1, 2) for part in (query, key, value)
     )
-    attended = attend(query, key, value, layout.mask[:, None, None, :])
+    mask = layout.mask[:, None, None, :]
+    if query.is_cpu:  # There the fused kernel's backward pass is slow on short sentences.
+        scores = query @ key.transpose(2, 3) * (scaling or query.shape[3] ** -0.5)
+        weights = scores.masked_fill(~mask, -torch.inf).softmax(dim=3)
+        attended = nn.functional.dropout(weights, dropout) @ value
+    else:
+        attended = attend(query, key, value, mask)
     return layout.pack(attended.transpose(1, 2))[None], None
 
 

@@ -2,8 +2,7 @@
 
 import torch
 
-from ...errors import ModelError
-from ..head import check_choice
+from ...errors import ModelError, check_choice
 
 PRECISIONS = ("auto", "int8", "bfloat16", "float16", "float32")
 
@@ -17,11 +16,19 @@ def choose_dtype(precision: str, device: torch.device, is_train: bool = False) -
         raise ModelError('precision "float16" is for parsing, as it loses small gradients')
     if precision != "auto":
         return getattr(torch, precision)
-    if _has_int8(device) and not (is_train and _has_bfloat16(device)):
+    if _has_int8(device) and not (is_train and torch.cpu.get_capabilities().get("amx_bf16")):
         return torch.int8
     if _has_bfloat16(device):
         return torch.bfloat16
     return torch.float16 if device.type == "cuda" and not is_train else torch.float32
+
+
+def autocast(dtype: torch.dtype, device: torch.device, is_train: bool) -> torch.autocast:
+    """Training in int8 does all but the frozen products in bfloat16, where the CPU has that."""
+    if dtype == torch.int8 and is_train and _has_bfloat16(device):
+        dtype = torch.bfloat16
+    is_half = dtype in (torch.bfloat16, torch.float16)
+    return torch.autocast(device.type, dtype if is_half else None, enabled=is_half)
 
 
 def _has_int8(device: torch.device) -> bool:

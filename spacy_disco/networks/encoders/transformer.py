@@ -7,18 +7,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ...errors import ModelError
-from ..head import check_choice
+from ...errors import ModelError, check_choice
 from .frozen_cache import FrozenCache
 from .linear import EncoderLinear
-from .mapped import release_pages
 from .packing import Layout, embed, is_packed, layers_of, run_layers, run_padded
-from .precision import PRECISIONS, choose_dtype
+from .precision import PRECISIONS, autocast, choose_dtype
 from .pretrained import Pretrained
 from .wordpieces import Pieces
 
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
-_PIECES_PER_RELEASE = 8192
 
 
 class WordEncoder(nn.Module):
@@ -56,7 +53,6 @@ class WordEncoder(nn.Module):
         self.cache_megabytes = cache_megabytes
         self._prepared_for: tuple[torch.device, torch.dtype] | None = None
         self._cache = FrozenCache(cache_megabytes)
-        self._until_release = 0
         self.register_load_state_dict_post_hook(_forget_copies)
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
@@ -70,13 +66,8 @@ class WordEncoder(nn.Module):
             for linear in self.linears:
                 linear.compute_in(dtype)
             self._prepared_for = (device, dtype)
-        is_half = dtype in (torch.bfloat16, torch.float16)
-        with torch.autocast(device.type, dtype if is_half else None, enabled=is_half):
+        with autocast(dtype, device, self.training):
             layers = self._last_layers(pieces, device)
-        self._until_release -= len(pieces.ids)
-        if self._until_release < 0 and not self.training:
-            self._until_release = _PIECES_PER_RELEASE
-            release_pages(self.transformer.get_input_embeddings().weight)
         states = layers[0]
         if self.mix is not None:
             mixed = torch.stack([layer.float() for layer in layers])

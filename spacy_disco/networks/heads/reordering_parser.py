@@ -1,31 +1,48 @@
 """The default system: tags, action graphs and spans, all from one pass of the encoder."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, cast
 
 import torch
 from torch import Tensor
 
-from ...decoding.analysis import Analysis, Labels, Sentence
-from ...decoding.forest import Candidate, Parse, best_parses
-from ...errors import ModelError
-from ...reordering import action_graph
+from ...decoding.analysis import Floats, Labels, chains_of
+from ...decoding.orders import OrderDecoder
+from ...decoding.trees import TreeDecoder
 from ...trees import Tree
-from ...trees.spans import spans_to_tree
-from ..head import MAX_CELLS, Head, chains_of, lengths_of
+from ..head import Head, lengths_of, pad_integers, to_array
 from ..layers import Context
-from .actions import ActionScorer, ScoredOrder
+from .actions import ActionScorer
+from .charts import SpanLogits
 from .side_tasks import SideTasks, side_labels
 from .spans import SpanScorer
 from .tagger import Tagger
 
-_FLOOR = -7.0
-"""The log-odds under which a phrase is left out of the chart."""
-_FLOOR_FOR_ALTERNATIVES = -20.0
+
+@dataclass(frozen=True)
+class _Scores:
+    """Each is computed when it is asked for. A `Reorderer` has only the actions."""
+
+    head: Any
+    states: Tensor
+    lengths: Tensor
+
+    def actions(self) -> Floats:
+        return to_array(self.head.actions(self.states, self.lengths))
+
+    def tags(self) -> Floats:
+        return to_array(self.head.tagger.output(self.states))
+
+    def spans(self, sentences: Sequence[int], orders: Sequence[Sequence[int]]) -> SpanLogits:
+        rows = torch.tensor(sentences, device=self.states.device)
+        padded = pad_integers(orders, 0, self.states.device)
+        words = self.states[rows, : padded.shape[1]]
+        return SpanLogits(self.head.spans(words, self.lengths[rows], padded)[0])
 
 
 class Reorderer(Head):
-    """Finds the order alone. Its weights are a part of a `ReorderingParser`'s."""
+    """Scores the order alone. Its weights are a part of a `ReorderingParser`'s."""
 
     builds_trees = False
 
@@ -43,28 +60,23 @@ class Reorderer(Head):
     ) -> None:
         super().__init__()
         self.context = Context(input_width, width, depth, dropout)
-        self.actions = ActionScorer(width, action_width, dropout, rearrangement, chains)
+        self.actions = ActionScorer(width, action_width, dropout)
+        self.decoder = OrderDecoder(rearrangement, chains)
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
         states, lengths = self._states(vectors, trees)
         return self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
 
-    def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
-        states, lengths = self._states(vectors, sentences)
-        return [
-            Analysis(order, action_graph(order) if edges is None else edges)
-            for ((order, _, edges),) in self.actions.candidates(states, lengths, sentences, 1)
-        ]
+    def score(self, vectors: Tensor, lengths: Tensor) -> _Scores:
+        return _Scores(self, self.context(vectors, lengths), lengths)
 
-    def _states(
-        self, vectors: Tensor, sentences: Sequence[Tree | Sentence]
-    ) -> tuple[Tensor, Tensor]:
-        lengths = lengths_of(sentences, vectors.device)
+    def _states(self, vectors: Tensor, trees: Sequence[Tree]) -> tuple[Tensor, Tensor]:
+        lengths = lengths_of(trees, vectors.device)
         return self.context(vectors, lengths), lengths
 
 
 class ReorderingParser(Reorderer):
-    """Finds the best `orders` orders, and parses the vectors in each as a continuous sentence."""
+    """Also scores tags, and the spans of the vectors in any order."""
 
     builds_trees = True
     scores_trees = True
@@ -82,9 +94,7 @@ class ReorderingParser(Reorderer):
         **reorderer: Any,
     ) -> None:
         super().__init__(input_width, labels, width=width, dropout=dropout, **reorderer)
-        if orders < 1:
-            raise ModelError(f"orders must be at least 1, not {orders}")
-        self.orders = orders
+        self.decoder = TreeDecoder(labels, cast(OrderDecoder, self.decoder), orders)
         self.tagger = Tagger(width, labels)
         self.spans = SpanScorer(width, span_width, dropout, chains_of(labels))
         self.side_tasks = SideTasks(width, dropout, labels)
@@ -105,44 +115,3 @@ class ReorderingParser(Reorderer):
         if not self.side_weight:
             return loss
         return loss + self.side_weight * self.side_tasks.loss(states, lengths, trees)
-
-    def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
-        states, lengths = self._states(vectors, sentences)
-        found = self.actions.candidates(states, lengths, sentences, self.orders)
-        is_wide = any(sentence.alternatives for sentence in sentences)
-        forests = self._parse(
-            states, lengths, found, _FLOOR_FOR_ALTERNATIVES if is_wide else _FLOOR
-        )
-        analyses = []
-        for sentence, tags, orders, forest in zip(
-            sentences, self.tagger.decode(states, sentences), found, forests, strict=True
-        ):
-            parses = best_parses(forest, 1 + sentence.alternatives)
-            best, *others = (self._tree(sentence.words, tags, parse) for parse in parses)
-            order, edges = parses[0].order, orders[0].edges
-            edges = action_graph(order) if edges is None else edges
-            analyses.append(Analysis(order, edges, best, others))
-        return analyses
-
-    def _parse(
-        self, states: Tensor, lengths: Tensor, found: list[list[ScoredOrder]], floor: float
-    ) -> list[list[Candidate]]:
-        """The phrases of each order, from parts that are no larger than a batch may be."""
-        pairs = [(number, order) for number, orders in enumerate(found) for order in orders]
-        size = max(len(found), MAX_CELLS // states.shape[1] ** 2)
-        forests: list[list[Candidate]] = [[] for _ in found]
-        for start in range(0, len(pairs), size):
-            part = pairs[start : start + size]
-            orders = [scored.order for _, scored in part]
-            rows = torch.tensor([number for number, _ in part], device=states.device)
-            words = states[rows, : max(map(len, orders))]
-            options = self.spans.options(words, lengths[rows], orders, floor)
-            for (number, scored), phrases in zip(part, options, strict=True):
-                forests[number].append(Candidate(scored.order, scored.score, phrases))
-        return forests
-
-    def _tree(self, words: Sequence[str], tags: Sequence[str], parse: Parse) -> Tree:
-        chains = self.spans.chains
-        spans = [(span.first, span.last + 1, chains[span.label]) for span in parse.phrases]
-        scores = [parse.probability, *(span.probability for span in parse.phrases)]
-        return spans_to_tree(words, tags, parse.order, spans, scores)

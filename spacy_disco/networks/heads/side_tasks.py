@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from ...decoding.analysis import Labels
 from ...trees import ROOT, Tree
-from ..head import IMPOSSIBLE, PADDING, summed_loss
-from ..layers import at_distances, distance_bias, length_mask
+from ..head import IMPOSSIBLE, PADDING, TrainingOnly, summed_loss
+from ..layers import at_distances, biaffine, distance_bias, length_mask
 
 _POINTER_WIDTH = 128
 _POINTER_WEIGHT = 0.5
@@ -52,7 +52,7 @@ def edges_of(tree: Tree, words: range) -> tuple[list[int], list[int]]:
     return nodes, pointers
 
 
-class SideTasks(nn.Module):
+class SideTasks(TrainingOnly):
     """Each word points at the first and the last word of the phrases that it joins, across any gap.
 
     It is also classified by its parent's label, and by the functions and morphology that the
@@ -81,9 +81,7 @@ class SideTasks(nn.Module):
             self.dropout(nn.functional.gelu(layer(states))).unflatten(2, (2, -1))
             for layer in (self.as_word, self.as_edge)
         )
-        with_bias = nn.functional.pad(words, (0, 1), value=1.0)
-        queries = torch.einsum("bwdi,dij->bdwj", with_bias, self.biaffine)
-        scores = torch.einsum("bdwj,bedj->bdwe", queries, edges) * _POINTER_WIDTH**-0.25
+        scores = biaffine(words, self.biaffine[:, None], edges)[..., 0]
         places = torch.arange(states.shape[1], device=states.device)
         offsets = places - places[:, None]
         is_word = length_mask(lengths, len(places))[:, None, None]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from ...decoding.forest import Option
+from ...decoding.analysis import numbered
+from ...decoding.charts import NO_PHRASE
 from ...trees import Tree
 from ...trees.spans import Chain
 from ..head import pad_integers
 from ..layers import BiLSTM, append_vector, take_rows
-from .charts import NO_PHRASE, all_spans, gold_classes, likely_options
+from .charts import all_spans, gold_classes
 
 _MAX_JUMP = 8
 _SPANS_AT_ONCE = 256
@@ -24,14 +25,13 @@ class SpanScorer(nn.Module):
         self, width: int, hidden_width: int, dropout: float, chains: Sequence[Chain]
     ) -> None:
         super().__init__()
-        self.chains = list(chains)
-        self.classes = {chain: number for number, chain in enumerate(self.chains)}
+        self.classes = numbered(chains)
         self.edges = nn.Parameter(torch.zeros(2, width))
         self.jumps = nn.Parameter(torch.randn(2, 2 * _MAX_JUMP + 1, width) * 0.3)
         self.lstm = BiLSTM(width, hidden_width)
         self.as_first = nn.Linear(width + 2 * hidden_width, 2 * width)
         self.as_last = nn.Linear(width + 2 * hidden_width, 2 * width)
-        self.output = nn.Linear(width, len(self.chains))
+        self.output = nn.Linear(width, len(chains))
         with torch.no_grad():
             self.output.bias[NO_PHRASE] = 6.0  # Most spans are no phrase.
         self.dropout = nn.Dropout(dropout)
@@ -52,13 +52,14 @@ class SpanScorer(nn.Module):
 
         spans = all_spans(lengths, size)
         rows = spans[:, :1] * size + spans[:, 1:]
-        scores = []
-        for part in rows.split(_SPANS_AT_ONCE) if states.is_cpu and not self.training else [rows]:
-            first, first_gate = firsts.index_select(0, part[:, 0]).chunk(2, dim=1)
-            last, last_gate = lasts.index_select(0, part[:, 1]).chunk(2, dim=1)
-            hidden = nn.functional.gelu(torch.addcmul(first + last, first_gate, last_gate))
-            scores.append(self.output(hidden))
-        return torch.cat(scores), spans
+        parts = rows.split(_SPANS_AT_ONCE) if states.is_cpu and not self.training else [rows]
+        return torch.cat([self._classify(firsts, lasts, part) for part in parts]), spans
+
+    def _classify(self, firsts: Tensor, lasts: Tensor, rows: Tensor) -> Tensor:
+        """(words, 2 * width) twice, (spans, 2) -> (spans, classes)"""
+        first, first_gate = (half.index_select(0, rows[:, 0]) for half in firsts.chunk(2, dim=1))
+        last, last_gate = (half.index_select(0, rows[:, 1]) for half in lasts.chunk(2, dim=1))
+        return self.output(nn.functional.gelu(torch.addcmul(first + last, first_gate, last_gate)))
 
     def loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
         """On the gold order. Chains that the scorer lacks are ignored."""
@@ -66,13 +67,6 @@ class SpanScorer(nn.Module):
         scores, spans = self(states, lengths, orders)
         targets = gold_classes(trees, spans, self.classes)
         return nn.functional.cross_entropy(scores, targets, reduction="sum")
-
-    def options(
-        self, states: Tensor, lengths: Tensor, orders: Sequence[Sequence[int]], floor: float
-    ) -> list[list[Option]]:
-        """For each order, its likeliest phrases. None has log-odds under `floor`."""
-        scores, spans = self(states, lengths, pad_integers(orders, 0, states.device))
-        return likely_options(scores, spans, list(map(len, orders)), floor)
 
     def _embed_jumps(self, lengths: Tensor, orders: Tensor) -> Tensor:
         """How far each word stood from its new neighbours. -> (batch, n, width)"""

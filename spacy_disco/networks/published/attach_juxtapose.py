@@ -7,12 +7,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ...decoding.analysis import Labels
-from ...transitions.attach_juxtapose import Action, State, oracle
+from ...decoding.analysis import Floats, Labels
+from ...decoding.published.attach_juxtapose import by_actions
+from ...decoding.published.continuous import ContinuousDecoder
+from ...transitions.attach_juxtapose import State, oracle
 from ...trees import Tree
 from ...trees.spans import Chain
-from ..head import IMPOSSIBLE, PADDING, pad_integers
-from .continuous_parser import ContinuousParser, Phrases
+from ..head import IMPOSSIBLE, PADDING, pad_integers, to_array
+from .continuous_parser import ContinuousParser, ContinuousScores
 
 
 @dataclass
@@ -76,12 +78,13 @@ class AttachJuxtaposeParser(ContinuousParser):
         **shared: Any,
     ) -> None:
         super().__init__(input_width, labels, width, dropout=dropout, **shared)
+        self.decoder = ContinuousDecoder(labels, by_actions)
         self.content = nn.Linear(width // 2, graph_width // 2)
         self.position = nn.Linear(width // 2, graph_width // 2)
-        self.embed = nn.Embedding(len(self.chains), graph_width // 2)
+        self.embed = nn.Embedding(len(self.classes), graph_width // 2)
         self.layers = nn.ModuleList(_GraphLayer(graph_width, dropout) for _ in range(graph_depth))
         self.targets = _scorer(2 * graph_width, graph_width, 1)
-        self.labels = _scorer(2 * graph_width, graph_width, 2 * len(self.chains))
+        self.labels = _scorer(2 * graph_width, graph_width, 2 * len(self.classes))
 
     def forward(self, content: Tensor, position: Tensor, graphs: _Graphs) -> tuple[Tensor, Tensor]:
         """Scores for the target, and for the labels `parent` and `new`.
@@ -125,22 +128,33 @@ class AttachJuxtaposeParser(ContinuousParser):
             labels.transpose(1, 2), wanted[:, 1:], reduction="sum"
         )
 
-    def find_phrases(self, states: Tensor, lengths: list[int]) -> list[Phrases]:
-        halves = self._halves(states)
-        parses = [State() for _ in lengths]
-        for word in range(max(lengths)):
-            active = [number for number, length in enumerate(lengths) if word < length]
-            graphs = _Graphs()
-            for number in active:
-                graphs.add(parses[number], number * states.shape[1] + 1, self.classes)
-            targets, labels = self(*halves, graphs)
-            best = zip(targets.argmax(dim=1).tolist(), labels.argmax(dim=2).tolist(), strict=True)
-            for number, (target, (parent, new)) in zip(active, best, strict=True):
-                # Nothing can take the root's place.
-                action = Action(target, self.chains[parent], self.chains[new if target else 0])
-                parses[number].apply(action)
-        return [parse.spans() for parse in parses]
+    def score(self, vectors: Tensor, lengths: Tensor) -> "_Scores":
+        states = self.attention(vectors, lengths)
+        return _Scores(self, states, self._halves(states))
 
     def _halves(self, states: Tensor) -> tuple[Tensor, Tensor]:
         content, position = states.flatten(0, 1).chunk(2, dim=1)
         return self.content(content), self.position(position)
+
+
+@dataclass(frozen=True)
+class _Step:
+    target_scores: Tensor
+    label_scores: Tensor
+
+    def targets(self) -> Floats:
+        return to_array(self.target_scores)
+
+    def labels(self) -> Floats:
+        return to_array(self.label_scores)
+
+
+@dataclass(frozen=True)
+class _Scores(ContinuousScores):
+    halves: tuple[Tensor, Tensor]
+
+    def step(self, parses: Mapping[int, State]) -> _Step:
+        graphs = _Graphs()
+        for number, state in parses.items():
+            graphs.add(state, number * self.states.shape[1] + 1, self.head.classes)
+        return _Step(*self.head(*self.halves, graphs))

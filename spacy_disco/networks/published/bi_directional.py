@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 
 from ...decoding.analysis import Labels
+from ...decoding.published.graphs import LABELS, GraphDecoder, likely_edges
 from ...trees import Tree
-from ..head import PADDING, lengths_of
+from ..head import PADDING, Head, lengths_of
 from ..layers import append_vector
 from .graph_reorderer import (
-    LABELS,
     Biaffine,
-    GraphReorderer,
+    GraphArrays,
     feedforward,
     gold_labels,
     possible_edges,
@@ -64,7 +64,9 @@ def mean_field(
     return logits
 
 
-class BiReorderer(GraphReorderer):
+class BiReorderer(Head):
+    builds_trees = False
+
     def __init__(
         self,
         input_width: int,
@@ -82,7 +84,10 @@ class BiReorderer(GraphReorderer):
         label_dropout: float,
         iterations: int,
     ) -> None:
-        super().__init__(directions, rearrangement, chains, threshold)
+        super().__init__()
+        mode = rearrangement or directions
+        self.decoder = GraphDecoder(likely_edges, directions, mode, chains, threshold)
+        self.directions = directions
         self.label_weight = label_weight
         self.iterations = iterations
         self.end = nn.Parameter(torch.randn(input_width) * 0.1)
@@ -123,7 +128,6 @@ class BiReorderer(GraphReorderer):
         label_loss = nn.functional.cross_entropy(labels[is_edge], gold[is_edge], reduction="sum")
         return torch.lerp(edge_loss, label_loss, self.label_weight)
 
-    def predict_edges(self, vectors: Tensor, lengths: Tensor) -> list[tuple[Tensor, Tensor]]:
+    def score(self, vectors: Tensor, lengths: Tensor) -> GraphArrays:
         logits, possible, labels = self(vectors, lengths)
-        present = logits.sigmoid()
-        return [(present * (possible & (present > self.threshold)), labels.argmax(dim=3))]
+        return GraphArrays(logits.sigmoid() * possible, labels)

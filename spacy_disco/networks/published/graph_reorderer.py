@@ -1,18 +1,18 @@
 """What the two action-graph parsers of Sun et al. share."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
-from ...decoding.analysis import Analysis, Sentence
-from ...reordering import MODES, MOVE_L, MOVE_R, SPAN, Edge, action_graph, rearrange
+from ...decoding.analysis import Floats
+from ...decoding.published.graphs import LABELS
+from ...reordering import action_graph
 from ...trees import Tree
-from ..head import PADDING, Head, check_choice, lengths_of
-
-LABELS = (MOVE_L, MOVE_R, SPAN)
-DIRECTIONS = ("F", "B", "F&B")
+from ..head import PADDING, to_array
+from ..layers import biaffine
 
 
 def feedforward(input_width: int, width: int, dropout: float) -> nn.Module:
@@ -30,10 +30,9 @@ class Biaffine(nn.Module):
 
     def forward(self, nodes: Tensor) -> Tensor:
         """(batch, n, input_width) -> (batch, head, dependent, classes)"""
-        heads = nn.functional.pad(self.as_head(nodes), (0, 1), value=1.0)
+        heads = self.as_head(nodes)
         dependents = nn.functional.pad(self.as_dependent(nodes), (0, 1), value=1.0)
-        queries = torch.einsum("bhi,cij->bhcj", heads, self.weight)
-        return torch.einsum("bhcj,bdj->bhdc", queries, dependents) * heads.shape[2] ** -0.25
+        return biaffine(heads[:, :, None], self.weight[None], dependents[:, :, None])[:, 0]
 
 
 def gold_labels(trees: Sequence[Tree], directions: str, device: torch.device) -> Tensor:
@@ -47,50 +46,22 @@ def gold_labels(trees: Sequence[Tree], directions: str, device: torch.device) ->
     return labels.to(device)
 
 
-class GraphReorderer(Head):
-    """Predicts edges, and carries them out with Algorithm 1.
+@dataclass(frozen=True)
+class GraphArrays:
+    """`decoding/published/graphs.py` describes them."""
 
-    `directions` are those that it learns, and `rearrangement` is the mode that uses them. An
-    edge, or a word's having a head, needs a probability above `threshold`.
-    """
+    probabilities: Tensor
+    label_scores: Tensor
+    presence: Tensor | None = None
 
-    builds_trees = False
+    def edges(self) -> Floats:
+        return to_array(self.probabilities)
 
-    def __init__(
-        self, directions: str, rearrangement: str | None, chains: bool, threshold: float
-    ) -> None:
-        super().__init__()
-        check_choice("directions", directions, DIRECTIONS)
-        self.directions = directions
-        self.rearrangement = rearrangement or directions
-        check_choice(
-            "rearrangement", self.rearrangement, MODES if "&" in directions else [directions]
-        )
-        self.chains = chains
-        self.threshold = threshold
+    def labels(self) -> Floats:
+        return to_array(self.label_scores)
 
-    @abstractmethod
-    def predict_edges(self, vectors: Tensor, lengths: Tensor) -> list[tuple[Tensor, Tensor]]:
-        """For each graph: the probability of each chosen edge, else 0, and its label.
-
-        Both have shape (batch, head, dependent).
-        """
-
-    def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
-        graphs: list[list[Edge]] = [[] for _ in sentences]
-        for scores, labels in self.predict_edges(vectors, lengths_of(sentences, vectors.device)):
-            chosen = scores > 0
-            for (number, head, dependent), label, score in zip(
-                chosen.nonzero().tolist(),
-                labels[chosen].tolist(),
-                scores[chosen].tolist(),
-                strict=True,
-            ):
-                graphs[number].append(Edge(head, dependent, LABELS[label], score))
-        return [
-            Analysis(rearrange(len(sentence.words), edges, self.rearrangement, self.chains), edges)
-            for sentence, edges in zip(sentences, graphs, strict=True)
-        ]
+    def has_head(self) -> Floats:
+        return to_array(cast(Tensor, self.presence))
 
 
 def possible_edges(lengths: Tensor, size: int) -> Tensor:

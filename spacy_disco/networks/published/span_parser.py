@@ -1,21 +1,24 @@
 """The span parser of Kitaev et al. (2019), with its margin loss."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from ...decoding.analysis import Labels
+from ...decoding.charts import NO_PHRASE, best_cells
+from ...decoding.published.continuous import ContinuousDecoder, by_chart
 from ...trees import Tree
-from ..heads.charts import NO_PHRASE, all_spans, best_cells, best_phrases, gold_classes
-from .continuous_parser import ContinuousParser, Phrases
+from ..heads.charts import SpanLogits, all_spans, gold_classes
+from .continuous_parser import ContinuousParser, ContinuousScores
 
 _SCALE = 16.0
 """Scores must outgrow the margin of 1, and unscaled they take many steps to do so."""
 
 
-def margin_loss(scores: Tensor, spans: Tensor, lengths: Sequence[int], gold: Tensor) -> Tensor:
+def margin_loss(scores: Tensor, lengths: Sequence[int], gold: Tensor) -> Tensor:
     """By how much the best tree, with a point for each span that it gets wrong, beats the gold one.
 
     `scores`: (spans, classes). `gold`: (spans).
@@ -23,7 +26,7 @@ def margin_loss(scores: Tensor, spans: Tensor, lengths: Sequence[int], gold: Ten
     costs = 1 - nn.functional.one_hot(gold, scores.shape[1])
     augmented = scores + costs
     chosen = [NO_PHRASE] * len(gold)
-    for cells in best_cells(augmented, spans, lengths):
+    for cells in best_cells(SpanLogits(augmented), lengths):
         for _, _, number, row in cells:
             chosen[row] = number
     predicted = torch.tensor(chosen, device=scores.device)
@@ -37,9 +40,10 @@ class SpanParser(ContinuousParser):
         self, input_width: int, labels: Labels, *, width: int, label_width: int, **shared: Any
     ) -> None:
         super().__init__(input_width, labels, width, **shared)
+        self.decoder = ContinuousDecoder(labels, by_chart)
         self.fenceposts = nn.Linear(width, label_width, bias=False)
         self.bias = nn.Parameter(torch.zeros(label_width))
-        classes = nn.Linear(label_width, len(self.chains))
+        classes = nn.Linear(label_width, len(self.classes))
         with torch.no_grad():
             classes.weight /= _SCALE
             classes.bias.fill_(-1 / _SCALE)
@@ -58,8 +62,15 @@ class SpanParser(ContinuousParser):
         lengths = list(map(len, trees))
         scores, spans = self(states, lengths)
         gold = gold_classes(trees, spans, self.classes).clamp(min=NO_PHRASE)
-        return margin_loss(scores, spans, lengths, gold)
+        return margin_loss(scores, lengths, gold)
 
-    def find_phrases(self, states: Tensor, lengths: list[int]) -> list[Phrases]:
-        scores, spans = self(states, lengths)
-        return best_phrases(scores, spans, lengths, self.chains)
+    def score(self, vectors: Tensor, lengths: Tensor) -> "_Scores":
+        return _Scores(self, self.attention(vectors, lengths), lengths.tolist())
+
+
+@dataclass(frozen=True)
+class _Scores(ContinuousScores):
+    lengths: list[int]
+
+    def spans(self) -> SpanLogits:
+        return SpanLogits(self.head(self.states, self.lengths)[0])

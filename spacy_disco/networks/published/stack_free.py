@@ -1,18 +1,17 @@
 """The stack-free parser of Coavoux and Cohen (2019)."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, nn
 
-from ...decoding.analysis import Analysis, Labels, Sentence
-from ...reordering import action_graph
-from ...reordering.permuting import invert
+from ...decoding.analysis import Floats, Integers, Labels, chains_of, numbered
+from ...decoding.published.stack_free import StackFreeDecoder, run
+from ...errors import check_choice
 from ...transitions.stack_free import (
     NO_LABEL,
-    SHIFT,
     State,
     boundaries,
     dynamic_oracle,
@@ -21,7 +20,7 @@ from ...transitions.stack_free import (
 )
 from ...trees import ROOT, Tree
 from ...trees.spans import Chain
-from ..head import IMPOSSIBLE, PADDING, Head, chains_of, check_choice, lengths_of
+from ..head import IMPOSSIBLE, PADDING, Head, lengths_of, to_array
 from ..heads.tagger import Tagger
 from ..layers import Context, length_mask
 
@@ -80,7 +79,8 @@ class StackFreeParser(Head):
         self.exploration = exploration if oracle == "dynamic" else 0.0
         self.score_scale = score_scale
         self.chains = chains_of(labels)
-        self.classes = {chain: number for number, chain in enumerate(self.chains)}
+        self.classes = numbered(self.chains)
+        self.decoder = StackFreeDecoder(labels)
         self.context = Context(input_width, width, depth, dropout)
         self.tagger = Tagger(width, labels)
         self.no_gap = nn.Parameter(torch.zeros(width))
@@ -103,12 +103,12 @@ class StackFreeParser(Head):
         return [(ROOT,), *tree_constituents(tree).values()]
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
-        states = self.context(vectors, lengths_of(trees, vectors.device))
-        table = self._project(states)
+        scores = self.score(vectors, lengths_of(trees, vectors.device))
+        states, table = scores.states, scores.table
         explorers = [number for number in range(len(trees)) if random.random() < self.exploration]
         with torch.no_grad():
             parses = {number: State(len(trees[number])) for number in explorers}
-            sampled = self._run(table, states.shape[1] + 1, parses, {}, sample=True)
+            sampled = run(scores, parses, self.chains, {}, _sample)
 
         questions = _Questions(states.shape[1] + 1)
         best_actions, best_labels = [], []
@@ -137,18 +137,9 @@ class StackFreeParser(Head):
                 )
         return total
 
-    def decode(self, vectors: Tensor, sentences: Sequence[Sentence]) -> list[Analysis]:
-        """Greedy. Given an order, it builds only phrases that have no gap in that order."""
-        states = self.context(vectors, lengths_of(sentences, vectors.device))
-        parses = {number: State(len(sentence.words)) for number, sentence in enumerate(sentences)}
-        positions = {n: invert(s.order) for n, s in enumerate(sentences) if s.order is not None}
-        self._run(self._project(states), states.shape[1] + 1, parses, positions, sample=False)
-        analyses = []
-        for number, tags in enumerate(self.tagger.decode(states, sentences)):
-            tree = parses[number].to_tree(sentences[number].words, tags)
-            order = sentences[number].order or tree.canonical_order
-            analyses.append(Analysis(order, action_graph(order), tree))
-        return analyses
+    def score(self, vectors: Tensor, lengths: Tensor) -> "_Scores":
+        states = self.context(vectors, lengths)
+        return _Scores(self, states, self._project(states))
 
     def _project(self, states: Tensor) -> Tensor:
         """The first layers' share of each word in each slot. Before each sentence is "no gap".
@@ -176,49 +167,28 @@ class StackFreeParser(Head):
         is_last = torch.tensor(questions.are_last, device=table.device)
         return (scores * self.score_scale).masked_fill(is_last[:, None] != is_root, IMPOSSIBLE)
 
-    def _run(
-        self,
-        table: Tensor,
-        sentence_rows: int,
-        parses: dict[int, State],
-        positions: dict[int, list[int]],
-        sample: bool,
-    ) -> dict[int, list[int]]:
-        """Take all parses to their end, in step. Returns each one's structural actions."""
-        taken: dict[int, list[int]] = {number: [] for number in parses}
-        active = dict(parses)
-        while active:
-            questions = _Questions(sentence_rows)
-            choices = {n: _allowed(state, positions.get(n)) for n, state in active.items()}
-            picks = dict.fromkeys(active, 0)
-            undecided = [number for number in active if len(choices[number]) > 1]
-            for number in undecided:
-                questions.ask_structure(number, active[number], choices[number])
-            if undecided:
-                scores = self._score_structure(table, questions)
-                best = (
-                    scores.softmax(dim=1).multinomial(1)[:, 0] if sample else scores.argmax(dim=1)
-                )
-                picks.update(zip(undecided, best.tolist(), strict=True))
-            for number, state in active.items():
-                taken[number].append(choices[number][picks[number]])
-                state.apply(taken[number][-1])
-                questions.ask_label(number, state)
-            labels = self._score_labels(table, questions).argmax(dim=1).tolist()
-            for state, label in zip(active.values(), labels, strict=True):
-                state.label(self.chains[label])
-            active = {number: state for number, state in active.items() if not state.is_final}
-        return taken
+
+@dataclass(frozen=True)
+class _Scores:
+    head: StackFreeParser
+    states: Tensor
+    table: Tensor
+
+    def tags(self) -> Floats:
+        return to_array(self.head.tagger.output(self.states))
+
+    def structure(self, states: Mapping[int, State], actions: Mapping[int, list[int]]) -> Floats:
+        questions = _Questions(self.states.shape[1] + 1)
+        for number, state in states.items():
+            questions.ask_structure(number, state, actions[number])
+        return to_array(self.head._score_structure(self.table, questions))
+
+    def labels(self, states: Mapping[int, State]) -> Floats:
+        questions = _Questions(self.states.shape[1] + 1)
+        for number, state in states.items():
+            questions.ask_label(number, state)
+        return to_array(self.head._score_labels(self.table, questions))
 
 
-def _allowed(state: State, positions: list[int] | None) -> list[int]:
-    def is_unbroken(item: int) -> bool:
-        assert positions is not None
-        places = [positions[word] for word in range(item.bit_length()) if item >> word & 1]
-        return max(places) - min(places) < len(places)
-
-    return [
-        action
-        for action in state.structural_actions()
-        if positions is None or action == SHIFT or is_unbroken(action | state.focus)
-    ]
+def _sample(scores: Floats) -> Integers:
+    return torch.from_numpy(scores).softmax(dim=1).multinomial(1)[:, 0].numpy()

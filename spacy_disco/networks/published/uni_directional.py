@@ -1,19 +1,20 @@
 """The uni-directional action-graph parser: whether a word has a head, which, and how."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from ...decoding.analysis import Labels
+from ...decoding.published.graphs import LABELS, GraphDecoder, likely_heads
 from ...trees import Tree
-from ..head import IMPOSSIBLE, PADDING, lengths_of
+from ..head import IMPOSSIBLE, PADDING, Head, lengths_of
 from ..layers import append_vector, length_mask
 from .graph_reorderer import (
-    LABELS,
     Biaffine,
-    GraphReorderer,
+    GraphArrays,
     feedforward,
     gold_labels,
     possible_edges,
@@ -46,8 +47,10 @@ class _OneDirection(nn.Module):
         return self.has_head(nodes), edges, self.labels(nodes)
 
 
-class UniReorderer(GraphReorderer):
+class UniReorderer(Head):
     """With two directions, each has its half of the vectors and shares nothing with the other."""
+
+    builds_trees = False
 
     def __init__(
         self,
@@ -61,7 +64,9 @@ class UniReorderer(GraphReorderer):
         label_weight: float,
         **sizes: Any,
     ) -> None:
-        super().__init__(directions, rearrangement, chains, threshold)
+        super().__init__()
+        mode = rearrangement or directions
+        self.decoder = GraphDecoder(likely_heads, directions, mode, chains, threshold)
         names = directions.split("&")
         self.parsers = nn.ModuleDict(
             {name: _OneDirection(input_width // len(names), **sizes) for name in names}
@@ -71,7 +76,8 @@ class UniReorderer(GraphReorderer):
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
         lengths = lengths_of(trees, vectors.device)
         total = vectors.new_zeros(())
-        for name, (has_head, edges, labels) in self._scores(vectors, lengths, self.directions):
+        for name in self.parsers:
+            has_head, edges, labels = self(vectors, lengths, name)
             gold = gold_labels(trees, name, vectors.device)
             is_edge = gold != PADDING
             is_word = length_mask(lengths, gold.shape[1])
@@ -85,19 +91,22 @@ class UniReorderer(GraphReorderer):
             total = total + torch.lerp(edge_loss + head_loss, label_loss, self.label_weight)
         return total
 
-    def predict_edges(self, vectors: Tensor, lengths: Tensor) -> list[tuple[Tensor, Tensor]]:
-        graphs = []
-        for _, (has_head, edges, labels) in self._scores(vectors, lengths, self.rearrangement):
-            presence = has_head.softmax(dim=2)[..., 1] * length_mask(lengths, edges.shape[1])
-            best, heads = edges.softmax(dim=1).max(dim=1, keepdim=True)
-            chosen = best * (presence * (presence > self.threshold))[:, None]
-            graphs.append((torch.zeros_like(edges).scatter(1, heads, chosen), labels.argmax(dim=3)))
-        return graphs
+    def score(self, vectors: Tensor, lengths: Tensor) -> "_Scores":
+        return _Scores(self, vectors, lengths)
 
-    def _scores(self, vectors: Tensor, lengths: Tensor, wanted: str) -> list[tuple[str, Any]]:
-        halves = vectors.chunk(len(self.parsers), dim=2)
-        return [
-            (name, parser(half, lengths))
-            for (name, parser), half in zip(self.parsers.items(), halves, strict=True)
-            if name in wanted
-        ]
+    def forward(self, vectors: Tensor, lengths: Tensor, name: str) -> tuple[Tensor, Tensor, Tensor]:
+        """One direction's scores."""
+        half = vectors.chunk(len(self.parsers), dim=2)[list(self.parsers).index(name)]
+        return self.parsers[name](half, lengths)
+
+
+@dataclass(frozen=True)
+class _Scores:
+    head: UniReorderer
+    vectors: Tensor
+    lengths: Tensor
+
+    def direction(self, name: str) -> GraphArrays:
+        has_head, edges, labels = self.head(self.vectors, self.lengths, name)
+        presence = has_head.softmax(dim=2)[..., 1] * length_mask(self.lengths, edges.shape[1])
+        return GraphArrays(edges.softmax(dim=1), labels, presence)

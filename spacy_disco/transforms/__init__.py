@@ -2,6 +2,7 @@
 
 from .continuity import merge_phrases, raise_phrases, split_phrases
 from .functions import join_functions, split_functions, strip_functions
+from .projection import project
 from .punctuation import move_punctuation, punctuation_to_root, remove_punctuation
 from .selection import filter_length, remove_words
 from .surface import to_surface
@@ -13,6 +14,7 @@ __all__ = [
     "merge_phrases",
     "move_punctuation",
     "penn_tags",
+    "project",
     "punctuation_to_root",
     "raise_phrases",
     "remove_punctuation",

@@ -12,6 +12,7 @@ class Draft:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.labels = tree.labels
+        self.heads = tree.head_word_numbers
         self.parents = list(tree.parents)
         self._children = [set(children) for children in tree.child_numbers]
         self.words = [1 << node if node < len(tree) else 0 for node in range(len(tree.labels))]
@@ -37,7 +38,7 @@ class Draft:
 
     def holds_all(self, node: int, left: int, right: int) -> bool:
         """Whether each word between these two is the node's, or punctuation."""
-        return not between(left, right) & ~self.words[node] & ~self.marks
+        return not below(right) & ~below(left + 1) & ~self.words[node] & ~self.marks
 
     def lowest_phrase(self, left: int, right: int) -> int:
         """The lowest phrase over these two words."""
@@ -59,6 +60,7 @@ class Draft:
 
 
 def first(words: int) -> int:
+    """The first of these words, or -1 if there is none. So for `last`."""
     return (words & -words).bit_length() - 1
 
 
@@ -69,7 +71,3 @@ def last(words: int) -> int:
 def below(word: int) -> int:
     """The words before this one."""
     return (1 << word) - 1
-
-
-def between(left: int, right: int) -> int:
-    return below(right) & ~below(left + 1)

@@ -4,11 +4,12 @@ import fnmatch
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import DiscoError
 
@@ -16,13 +17,19 @@ SCHEMES = ("penn", "alpino", "tiger", "historical", "generic")
 """The packaged rules. Of those that fit a tree equally well, the first is taken."""
 
 _FOLDER = Path(__file__).with_name("schemes")
-_LISTS = ("signs", "functions", "avoid")
+_LISTS = ("signs", "functions", "avoid", "conjunctions")
 _TABLES = ("heads", "relations")
 _ANY = "*"
+_CONDITIONS = ("before", "after", "conjunct")
 _AFTER_CATEGORY = re.compile(r"(?<=\w)(?:[-=*\[]|\(\w).*", re.DOTALL)
 
-Step = tuple[str, re.Pattern[str]]
-"""A line of a rule: its first word, and the labels that follow it."""
+
+class _Line(NamedTuple):
+    """A line of a rule: its first word, and the labels and functions that follow it."""
+
+    word: str
+    labels: re.Pattern[str]
+    functions: frozenset[str]
 
 
 class HeadRules:
@@ -39,12 +46,13 @@ class HeadRules:
         base = _packaged(settings["base"])._settings if "base" in settings else {}
         self._settings: dict[str, Any] = {
             **{key: settings.get(key, base.get(key, [])) for key in _LISTS},
-            **{key: {**base.get(key, {}), **settings.get(key, {})} for key in _TABLES},
+            **{key: {**base.get(key, {}), **_by_label(settings.get(key, {}))} for key in _TABLES},
         }
         self._signs = frozenset(" ".join(self._settings["signs"]).split())
         self._avoid = frozenset(self._settings["avoid"])
-        self._heads = _steps(self._settings["heads"])
-        self._relations = _steps(self._settings["relations"])
+        self.conjunctions = frozenset(self._settings["conjunctions"])
+        self._heads = self._settings["heads"]
+        self._relations = self._settings["relations"]
 
     @staticmethod
     def load(source: "str | PathLike[str] | HeadRules") -> "HeadRules":
@@ -66,32 +74,32 @@ class HeadRules:
 
     def head(self, label: str, labels: Sequence[str], functions: Sequence[str | None]) -> int:
         """The place of the head among children with these labels and functions."""
-        places = self._by_function(functions)
-        if len(places) > 1:
-            for side, pattern in _rule(self._heads, label):
-                for place in places if side == "first" else reversed(places):
-                    if pattern.match(category(labels[place])):
-                        return place
-        return places[0]
-
-    def relation(self, label: str, child: str, is_before_head: bool) -> str | None:
-        """What to call a child of such a phrase, if the child has no function."""
-        for name, pattern in _rule(self._relations, label):
-            side, _, relation = name.rpartition(":")
-            fits = not side or (side == "before") == is_before_head
-            if fits and pattern.match(category(child)):
-                return relation
-        return None
-
-    def _by_function(self, functions: Sequence[str | None]) -> Sequence[int]:
-        places = range(len(functions))
-        if not any(functions):
-            return places
+        places: Sequence[int] = range(len(labels))
         for function in self._settings["functions"]:
             if function in functions:
-                return [place for place in places if functions[place] == function]
-        parts = [(function or "").split("-") for function in functions]
-        return [place for place in places if self._avoid.isdisjoint(parts[place])] or places
+                places = [place for place in places if functions[place] == function]
+                break
+        if len(places) == 1:
+            return places[0]
+        parts = [function.split("-") if function else [] for function in functions]
+        preferred = [place for place in places if self._avoid.isdisjoint(parts[place])]
+        for rule in _rules(self._heads, label):
+            for allowed in map(set, (preferred, places)):
+                for line in rule:
+                    for place in places if line.word == "first" else reversed(places):
+                        if not line.functions.isdisjoint(parts[place]) or (
+                            place in allowed and line.labels.match(category(labels[place]))
+                        ):
+                            return place
+        return (preferred or places)[0]
+
+    def relation(self, label: str, child: str, conditions: Collection[str]) -> str | None:
+        """What to call a child of such a phrase, if the child has no function."""
+        for line in chain(*_rules(self._relations, label)):
+            condition, _, relation = line.word.rpartition(":")
+            if (not condition or condition in conditions) and line.labels.match(category(child)):
+                return relation
+        return None
 
     def __repr__(self) -> str:
         return f"<HeadRules {self.name}>"
@@ -112,7 +120,7 @@ def fitting_rules(labels: Iterable[str], functions: Iterable[str | None]) -> Hea
 @lru_cache(maxsize=4096)
 def category(label: str) -> str:
     """A label without what is joined to it, as in `NP-SBJ`, `VP*` or `WW(pv,tgw,ev)`."""
-    return _AFTER_CATEGORY.sub("", label)
+    return label if label.startswith("-") else _AFTER_CATEGORY.sub("", label)
 
 
 @cache
@@ -120,19 +128,23 @@ def _packaged(name: str) -> HeadRules:
     return HeadRules(tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")), name)
 
 
-def _rule(table: Mapping[str, list[Step]], label: str) -> list[Step]:
-    return [*table.get(category(label).upper(), ()), *table.get(_ANY, ())]
+def _rules(table: Mapping[str, list[_Line]], label: str) -> list[list[_Line]]:
+    return [table.get(category(label).upper(), []), table.get(_ANY, [])]
 
 
-def _steps(table: Mapping[str, list[str]]) -> dict[str, list[Step]]:
-    steps = {}
-    for labels, lines in table.items():
-        rule = [
-            (first, re.compile("|".join(map(fnmatch.translate, patterns)), re.IGNORECASE))
-            for first, *patterns in map(str.split, lines)
-        ]
-        steps.update(dict.fromkeys(labels.upper().split(), rule))
-    return steps
+def _by_label(table: Mapping[str, list[str]]) -> dict[str, list[_Line]]:
+    return {
+        label: list(map(_line, lines))
+        for labels, lines in table.items()
+        for label in labels.upper().split()
+    }
+
+
+def _line(text: str) -> _Line:
+    word, *names = text.split()
+    pattern = "|".join(map(fnmatch.translate, names))
+    functions = frozenset(name[1:] for name in names if name.startswith("-"))
+    return _Line(word, re.compile(pattern, re.IGNORECASE), functions)
 
 
 def _check(settings: Mapping[str, Any], name: str) -> None:
@@ -158,10 +170,10 @@ def _check_rule(lines: Any, is_for_heads: bool, place: str) -> None:
         first, *labels = line.split() or [""]
         if is_for_heads and not (labels and first in ("first", "last")):
             raise DiscoError(f"{place}: {line!r} must be 'first' or 'last', and then labels")
-        if not labels or first.rpartition(":")[0] not in ("", "before", "after"):
+        if not labels or first.rpartition(":")[0] not in ("", *_CONDITIONS):
             raise DiscoError(
-                f"{place}: {line!r} must be a name, perhaps with 'before:' or 'after:' in front, "
-                "and then labels"
+                f"{place}: {line!r} must be a name, perhaps after one of "
+                f"{':, '.join(_CONDITIONS)}:, and then labels"
             )
 
 

@@ -52,9 +52,12 @@ def find_dependencies(tree: "Tree") -> list[Dependency]:
     marks = _marks(tree)
     found = {}
     for node in tree.phrase_numbers:
-        for child in tree.child_numbers[node]:
+        children = tree.child_numbers[node]
+        coordinates = any(tree.labels[child] in tree.head_rules.conjunctions for child in children)
+        for child in children:
             if child != tree.head_numbers[node]:
-                found[words[child]] = Dependency(words[node], _label(tree, child, marks[child]))
+                label = _label(tree, child, marks[child], coordinates)
+                found[words[child]] = Dependency(words[node], label)
     for tops in _sentences(tree):
         main = _main_node(tree, tops, marks)
         for top in tops:
@@ -69,7 +72,7 @@ def find_dependencies(tree: "Tree") -> list[Dependency]:
     return [found[word] for word in range(root)]
 
 
-def _label(tree: "Tree", node: int, is_punctuation: bool) -> str:
+def _label(tree: "Tree", node: int, is_punctuation: bool, is_coordinated: bool = False) -> str:
     """The node's function, or that of the only node in it, or else a name from the rules."""
     inner = node
     while not tree.functions[inner] and len(tree.child_numbers[inner]) == 1:
@@ -80,8 +83,10 @@ def _label(tree: "Tree", node: int, is_punctuation: bool) -> str:
     if is_punctuation:
         return "punct"
     parent, words = tree.parents[node], tree.head_word_numbers
-    is_before = words[node] < words[parent]
-    return tree.head_rules.relation(tree.labels[parent], tree.labels[node], is_before) or "dep"
+    conditions = ["before" if words[node] < words[parent] else "after"]
+    if is_coordinated and tree.labels[node] == tree.labels[tree.head_numbers[parent]]:
+        conditions.append("conjunct")
+    return tree.head_rules.relation(tree.labels[parent], tree.labels[node], conditions) or "dep"
 
 
 def _marks(tree: "Tree") -> list[bool]:

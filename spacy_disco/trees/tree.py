@@ -125,11 +125,11 @@ class Tree:
 
         return from_string(text, format)
 
-    def to_string(self, format: str = "discbracket", **options: Any) -> str:
-        """Write the tree in any of the text formats. The options are those of `write`."""
+    def to_string(self, format: str = "discbracket", *, functions: bool = False) -> str:
+        """Write the tree in any of the text formats. `functions` is as in `write`."""
         from ..formats import to_string
 
-        return to_string(self, format, **options)
+        return to_string(self, format, functions=functions)
 
     def to_nltk(self, gaps: str = "split") -> Any:
         """The tree as an `nltk.Tree`, which can't have gaps.
@@ -166,7 +166,7 @@ class Tree:
 
         return list(Pattern(pattern, **options).matches(self))
 
-    def draw(self, format: str = "text", **options: Any) -> str:
+    def draw(self, format: str = "text", **options: Any) -> Any:
         """A picture of the tree. `spacy_disco.drawing.draw` has the formats and the options."""
         from ..drawing import draw
 
@@ -313,8 +313,10 @@ class Tree:
             ranges[node] = (ranges[children[0]][0], ranges[children[-1]][1])
         return tuple(ranges)
 
-    def _repr_svg_(self) -> str:
-        return self.draw("svg")
+    def _repr_svg_(self) -> str | None:
+        from ..drawing import notebook_picture
+
+        return notebook_picture(self)
 
     def _index(self, word: Any) -> int | None:
         """A word's index, from that or from its Token. Whitespace has none."""

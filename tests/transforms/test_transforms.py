@@ -62,8 +62,8 @@ def test_raising_closes_gaps_and_keeps_each_phrase(tree):
 def test_raising_keeps_the_block_with_the_head():
     tree = Tree.from_string("(S (VP (A 0=a) (B 1=b) (V 3=v)) (N 2=n))")
     assert ("VP", (3,)) in brackets(tf.raise_phrases(tree))
-    headed = tree.replace(functions=[None, None, None, "HD", None, None, None])
-    assert ("VP", (3,)) in brackets(tf.raise_phrases(headed))
+    headed = tree.replace(functions=[None, "HD", None, None, None, None, None])
+    assert ("VP", (0, 1)) in brackets(tf.raise_phrases(headed))
 
 
 @given(trees(AWKWARD_WORDS, annotated=True))

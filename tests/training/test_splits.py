@@ -3,7 +3,8 @@
 import pytest
 
 from spacy_disco import DiscoError, Tree, write
-from spacy_disco.training.treebanks.masc import remove_markup
+from spacy_disco.training.treebanks.craft import as_masc
+from spacy_disco.training.treebanks.masc import remove_markup, tidy_functions
 from spacy_disco.training.treebanks.splits import split_treebank
 
 
@@ -85,3 +86,20 @@ def test_mascs_markup_is_taken_out():
         ("[", "cat", "'s", ")"),
         ("-LRB-", "NN", "POS", "-RRB-"),
     )
+
+
+def test_mascs_function_tags_get_one_order():
+    slips = Tree.from_string("(S-IMP-IMP (VB-TMP put) (PP-CLR-LOC (IN on)))", "ptb")
+    assert tidy_functions(slips) == Tree.from_string("(S-IMP (VB put) (PP-LOC-CLR (IN on)))", "ptb")
+
+
+def test_mascs_quotes_get_penns_tags(tmp_path):
+    for stem in "agh":
+        (tmp_path / f"{stem}.mrg").write_text(f'(S (" ") (NP (NN {stem})) (" "))')
+    assert split_treebank("masc", tmp_path)["dev"][0].tags == ("``", "NN", "''")
+
+
+def test_craft_gets_mascs_labels():
+    craft = "(CAPTION (NP-TTL-FRM (DT a) (NN way) (S (VB go))) (: ;) (CIT (NNP Lee)))"
+    masc = "(ROOT (NP-TTL (NP (DT a) (NN way)) (S (VB go))) (, ;) (REF (NNP Lee)))"
+    assert as_masc(Tree.from_string(craft, "ptb")) == Tree.from_string(masc, "ptb")

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,9 +12,12 @@ from ...formats import read
 from ...formats.catalog import detect_format
 from ...formats.reading import read_sources
 from ...formats.sources import open_sources
-from ...transforms import remove_words
+from ...transforms import penn_tags, remove_words
 from ...trees import Tree
-from .masc import remove_markup
+from ..augmenting.english import english_additions
+from ..augmenting.recutting import recut
+from .craft import as_masc
+from .masc import remove_markup, tidy_functions
 
 SPLITS = ("train", "dev", "test")
 _ENGLISH_ENCODER = "FacebookAI/roberta-base"
@@ -31,6 +34,8 @@ class Recipe:
     extra_from: str | None = None
     """The open treebank that has more training data."""
     read_extra: Callable[[Path], Iterator[Tree]] | None = None
+    additions: Callable[[list[Tree], list[Tree]], list[Tree]] | None = None
+    """What augmenting adds, from the training trees and from the extra treebank's."""
 
 
 def _by_digit(number: int) -> str:
@@ -56,12 +61,13 @@ def _by_file_name(folder: Path, pattern: str) -> Assigned:
 
 def _masc(folder: Path) -> Assigned:
     for split, tree in _by_file_name(folder, "**/*.mrg"):
-        yield split, remove_markup(tree)
+        yield split, penn_tags(tidy_functions(remove_markup(tree)))
 
 
 def _craft_train(folder: Path) -> Iterator[Tree]:
     for article in (folder / "articles/ids/craft-ids-train.txt").read_text().split():
-        yield from read(folder / "structural-annotation/treebank/penn" / f"{article}.tree")
+        for tree in read(folder / "structural-annotation/treebank/penn" / f"{article}.tree"):
+            yield penn_tags(tidy_functions(as_masc(tree)))
 
 
 def _sample(folder: Path) -> Assigned:
@@ -101,7 +107,7 @@ def _by_section(path: Path) -> Assigned:
 
 RECIPES = {
     "alpino": Recipe("nl", _alpino, None, "alpino", _alpino_extra),
-    "masc": Recipe("en", _masc, _ENGLISH_ENCODER, "craft", _craft_train),
+    "masc": Recipe("en", _masc, _ENGLISH_ENCODER, "craft", _craft_train, english_additions),
     "pcc": Recipe("de", partial(_by_file_name, pattern="syntax/*.xml")),
     "sample": Recipe("nl", _sample),
     # Seddah et al. (2013)
@@ -112,7 +118,7 @@ RECIPES = {
     "negra": Recipe(
         "de", partial(_by_sentence_number, starts={0: "train", 18603: "test", 19603: "dev"})
     ),
-    "ptb": Recipe("en", _by_section, _ENGLISH_ENCODER),
+    "ptb": Recipe("en", _by_section, _ENGLISH_ENCODER, additions=english_additions),
 }
 
 
@@ -122,25 +128,47 @@ def recipe(name: str) -> Recipe:
     return RECIPES[name]
 
 
-def split_treebank(name: str, path: Path, extra: Path | None = None) -> dict[str, list[Tree]]:
+def split_treebank(
+    name: str,
+    path: Path,
+    extra: Path | None = None,
+    augment: bool = False,
+    gaps_from: Path | None = None,
+) -> dict[str, list[Tree]]:
     """The trees of each split. Training loses the sentences that also stand in dev or test.
 
     `extra` is the folder of the treebank that the recipe takes more training data from.
+    With `augment`, training has some words cut as spaCy cuts them, and in English more rare gaps.
+    `gaps_from` is then the same folder as `extra`, to take only rare gaps from.
     """
     chosen = recipe(name)
     if not path.exists():
         raise DiscoError(f"{path}: no such file or folder; fetch {name}, or give it as the source")
     assigned = list(chosen.assign(path))
-    if extra is not None and chosen.read_extra is not None:
-        assigned.extend(("train", tree) for tree in chosen.read_extra(extra))
-    splits: dict[str, list[Tree]] = {split: [] for split in SPLITS}
-    for split, tree in assigned:
-        tree = remove_words(tree, (i for i, word in enumerate(tree.words) if word.isspace()))
-        if tree.words:
-            splits[split].append(tree)
+    splits = {split: _worded(tree for to, tree in assigned if to == split) for split in SPLITS}
     held_out = {tree.words for tree in splits["dev"] + splits["test"]}
-    splits["train"] = [tree for tree in splits["train"] if tree.words not in held_out]
+
+    def unseen(trees: Iterable[Tree]) -> list[Tree]:
+        return [tree for tree in trees if tree.words not in held_out]
+
+    def read_extra(folder: Path | None) -> list[Tree]:
+        return unseen(_worded(chosen.read_extra(folder))) if folder and chosen.read_extra else []
+
+    own, more = unseen(splits["train"]), read_extra(extra)
+    splits["train"] = own + more
     for split, trees in splits.items():
         if not trees:
             raise DiscoError(f"{path}: it holds no sentence of {name}'s {split} split")
+    if augment:
+        added = chosen.additions(own, more or read_extra(gaps_from)) if chosen.additions else []
+        splits["train"] = unseen(recut(splits["train"] + unseen(added), chosen.language))
     return splits
+
+
+def _worded(trees: Iterable[Tree]) -> list[Tree]:
+    """The trees without words of whitespace, if they have any others."""
+    bare = (
+        remove_words(tree, (i for i, word in enumerate(tree.words) if word.isspace()))
+        for tree in trees
+    )
+    return [tree for tree in bare if tree.words]

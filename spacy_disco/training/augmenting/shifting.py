@@ -6,8 +6,8 @@ from ...trees import Node, Tree
 from .nouns import is_measure
 from .stock import Stock
 
-_LONGEST_SENTENCE = 30
-_LONGEST_LIGHT_PHRASE = 5
+_LONGEST_SENTENCE = 40
+_LONGEST_LIGHT_PHRASE = 6
 _OPENINGS = {
     "PP": ("of", "about", "on", "for", "to", "against", "between", "than", "including", "except"),
     "SBAR": ("that", "which", "who", "whose", "than", "as", "to"),
@@ -26,7 +26,7 @@ def shifted(tree: Tree, stock: Stock) -> Iterator[Tree]:
         light = _light_phrase_after(whole)
         if light is None or core.label != whole.label or not _can_move(core, modifier, stock):
             continue
-        if len(modifier.indices) > len(light.indices) + 1:
+        if len(modifier.indices) >= max(3, len(light.indices)):
             start, end = modifier.indices[0], light.indices[-1] + 1
             order = [*range(start), *light.indices, *modifier.indices, *range(end, len(tree))]
             yield _in_order(tree, order)

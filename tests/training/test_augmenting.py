@@ -8,7 +8,6 @@ from spacy_disco import Tree, write
 from spacy_disco.training.augmenting.english import KINDS, english_additions
 from spacy_disco.training.augmenting.parts import sentence
 from spacy_disco.training.augmenting.recutting import Pieces, cut_words, join_words, recut
-from spacy_disco.training.augmenting.shifting import shifted
 from spacy_disco.training.augmenting.stock import Stock, Unfit
 from spacy_disco.training.augmenting.trimming import trimmed_phrases
 from spacy_disco.training.treebanks.splits import split_treebank
@@ -107,17 +106,6 @@ def test_a_clause_with_a_gap_of_its_own_keeps_its_order():
     made = sentence(list(trimmed_phrases(tree, tree.words))[-1])
     assert " ".join(made.words) == "We know what they sold then ."
     assert gaps(made) == ["<VP what … sold then>"]
-
-
-def test_only_a_heavy_modifier_is_shifted_in_a_whole_sentence():
-    text = (
-        "(S (VP (VB Send) (NP (NP (NNS notes)) (PP (IN about) (NP {}(NNS tides)))) "
-        "(PP-DTV (TO to) (NP (PRP us)))))"
-    )
-    stock = Stock([], [], Random(0))
-    [tree] = shifted(Tree.from_string(text.format("(DT the) (JJ high) "), "ptb"), stock)
-    assert gaps(tree) == ["<NP notes … about the high tides>"]
-    assert not list(shifted(Tree.from_string(text.format(""), "ptb"), stock))
 
 
 def test_additions_are_seeded_and_name_their_kind():

@@ -9,7 +9,6 @@ from ...transforms import move_punctuation, remove_words
 from ...trees import Node, Tree
 from . import degrees, extraposing, fronting
 from .parts import Part, sentence, swap, word
-from .shifting import shifted
 from .stock import BE, HAVE, Stock, Unfit, require, verb_path
 
 
@@ -24,11 +23,11 @@ class Kind(NamedTuple):
 def _prefixed(stock: Stock) -> Part:
     """A verb or a noun with a prefix and a hyphen, which the treebank has few of."""
     path = verb_path(fronting.plain_clause(stock))
-    head, prefixes = path[-1].children[0], ("re", "re", "re", "co", "pre")
+    head, prefixes = path[-1].children[0], ["re", "re", "re", "co", "pre"]
     require(head.text not in BE | HAVE and len(head.text) > 4 and " NP" in path[-1].shape)
     subject = path[0].children[0]
     if subject.words[-1] in stock.persons:
-        path, head, prefixes = [path[0], subject], subject.children[-1], ("co", "ex", "non")
+        path, head, prefixes = [path[0], subject], subject.children[-1], ["co", "ex", "non"]
     return swap([*path, head], word(head.label, f"{stock.pick(prefixes)}-{head.text}"))
 
 
@@ -70,7 +69,6 @@ def english_additions(trees: Sequence[Tree], others: Sequence[Tree], seed: int =
         found[name] = [sentence(clause) for clause in clauses]
         unmoved = clauses[: round(kind.unmoved * len(clauses))]
         found[f"{name}-unmoved"] = [sentence(clause, moved=False) for clause in unmoved]
-    found["shifted"] = [new for tree in trees for new in islice(shifted(tree, stock), 1)]
     found["repeated"] = list(_with_rare_gap(trees))
     found["borrowed"] = list(_with_rare_gap(others))
     return [

@@ -4,30 +4,17 @@ Sets come first: `possible` gives the nodes that may meet a condition, and is ex
 condition refers to a named node. Only where there are names does `bind` go node by node.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import Any
 
 from .index import Index, Nodes
-from .relations import Relation
+from .relations import Relation, Step
+from .texts import Texts
 
-Names = dict[str, int]
+Names = dict[str, Any]
+"""The node of each name, and the text of each variable, whose key starts with `%`."""
 
 _MAX_REMEMBERED = 256
-
-
-@dataclass(frozen=True)
-class Texts:
-    """Alternatives for a label or a word. A regular expression may match any part of it."""
-
-    literals: frozenset[str]
-    expressions: tuple[re.Pattern[str], ...]
-
-    def among(self, texts: Sequence[str]) -> set[str]:
-        found = set(self.literals.intersection(texts))
-        for expression in self.expressions:
-            found.update(filter(expression.search, set(texts)))
-        return found
 
 
 class Search:
@@ -41,6 +28,7 @@ class Search:
 
     def possible(self, condition: "Condition") -> Nodes:
         if condition not in self._possible:
+            self.index.clock.check()
             self._possible[condition] = condition.possible(self)
         return self._possible[condition]
 
@@ -49,7 +37,7 @@ class Search:
         if (condition, node) not in self._targets:
             if len(self._targets) == _MAX_REMEMBERED:
                 self._targets.clear()
-            reached = condition.relation.forward(self.index, {node})
+            reached = condition.follow(self, condition.relation.forward, {node})
             possible = reached & self.possible(condition.target)
             self._targets[condition, node] = self.index.in_order(possible)
         return self._targets[condition, node]
@@ -62,12 +50,16 @@ class Search:
                 or condition.is_referred_to
                 or (self._all_names and condition.binds)
             ):
+                self.index.clock.check()
                 yield from condition.bind(self, node, names)
             else:
                 yield names
 
 
 class Condition:
+    same_as: str | None = None
+    """The name of the only node that can meet the condition."""
+
     def __init__(self, *parts: "Condition") -> None:
         self.parts = parts
         self.binds: bool = any(part.binds for part in parts)
@@ -82,45 +74,56 @@ class Condition:
 
 
 class Description(Condition):
-    """What a node is by itself. With no texts, any label or word will do."""
+    """What a node is by itself. With no texts, any label or word will do.
+
+    `variables` has groups of a regular expression, each with the variable whose text it must be.
+    """
 
     def __init__(
-        self, texts: Texts | None, negated: bool, tests: Sequence[Callable[[Index, int], bool]]
+        self,
+        texts: Texts | None,
+        negated: bool,
+        tests: Sequence[Callable[[Index, int], bool]],
+        variables: Sequence[tuple[int, str]],
     ) -> None:
         super().__init__()
-        self.texts, self.negated, self.tests = texts, negated, tests
+        self.texts, self.negated, self.tests, self.variables = texts, negated, tests, variables
+        self.refers = bool(variables)
 
     def possible(self, search: Search) -> Nodes:
-        index = search.index
-        if self.texts is None:
+        index, texts = search.index, self.texts
+        if texts is None or (self.negated and self.variables):
             nodes = index.nodes
+        elif texts.is_plain:
+            nodes = {node for node, text in enumerate(index.texts) if text in texts.literals}
         else:
-            found = self.texts.among(index.texts)
-            nodes = {node for node, text in enumerate(index.texts) if text in found}
-        if self.negated:
+            pairs = enumerate(zip(index.texts, index.functions, strict=True))
+            fits, clock = texts.fits, index.clock
+            nodes = {node for node, (text, function) in pairs if fits(text, function, clock)}
+        if self.negated and not self.variables:
             nodes = index.nodes - nodes
         for test in self.tests:
             nodes = {node for node in nodes if test(index, node)}
         return nodes
 
-
-class Name(Condition):
-    def __init__(self, name: str, is_referred_to: bool) -> None:
-        super().__init__()
-        self.name, self.binds, self.is_referred_to = name, True, is_referred_to
-
     def bind(self, search: Search, node: int, names: Names) -> Iterator[Names]:
-        yield {**names, self.name: node}
+        bound = self._with_variables(search.index, node, names)
+        if (bound is None) == self.negated:
+            yield names if bound is None else bound
 
-
-class Reference(Condition):
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.name, self.refers = name, True
-
-    def bind(self, search: Search, node: int, names: Names) -> Iterator[Names]:
-        if names[self.name] == node:
-            yield names
+    def _with_variables(self, index: Index, node: int, names: Names) -> Names | None:
+        text, function = index.texts[node], index.functions[node]
+        groups = self.texts.find(text, function, index.clock) if self.texts else (text,)
+        if groups is None:
+            return None
+        names = dict(names)
+        for number, name in self.variables:
+            value = groups[min(number, len(groups) - 1)]
+            if names.get(f"%{name}", value) != value:
+                return None
+            if value is not None:
+                names[f"%{name}"] = value
+        return names
 
 
 class Related(Condition):
@@ -128,19 +131,46 @@ class Related(Condition):
         super().__init__(target)
         self.relation, self.target = relation, target
 
+    def follow(self, search: Search, step: Step, nodes: Nodes) -> Nodes:
+        return step(search.index, nodes)
+
     def possible(self, search: Search) -> Nodes:
-        if isinstance(self.target, Reference):
+        if self.target.same_as:
             return search.index.nodes
         targets = search.possible(self.target)
-        return self.relation.backward(search.index, targets) if targets else targets
+        return self.follow(search, self.relation.backward, targets) if targets else targets
 
     def bind(self, search: Search, node: int, names: Names) -> Iterator[Names]:
         targets = search.targets(self, node)
-        if not isinstance(self.target, Reference):
+        if not self.target.same_as:
             for target in targets:
                 yield from search.bind(self.target, target, names)
-        elif names[self.target.name] in targets:
+        elif names.get(self.target.same_as) in targets:
             yield names
+
+
+class Chain(Related):
+    """The relation taken once or more, where each node on the way fits a description."""
+
+    def __init__(self, relation: Relation, target: Condition, between: Description) -> None:
+        super().__init__(relation, target)
+        self.between = between
+
+    def follow(self, search: Search, step: Step, nodes: Nodes) -> Nodes:
+        reached: Nodes = set()
+        while nodes:
+            search.index.clock.check()
+            new = step(search.index, nodes) - reached
+            reached |= new
+            nodes = new & search.possible(self.between)
+        return reached
+
+
+class Optional(Condition):
+    def bind(self, search: Search, node: int, names: Names) -> Iterator[Names]:
+        ways = search.bind(self.parts[0], node, names)
+        yield next(ways, names)
+        yield from ways
 
 
 class Not(Condition):

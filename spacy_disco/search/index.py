@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from ..trees import Node, Tree
+from .clock import Clock
 
 Nodes = set[int]
 
@@ -13,8 +14,8 @@ class Index:
     Each column is made when a pattern first asks for it.
     """
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, clock: Clock) -> None:
+        self.tree, self.clock = tree, clock
         self.texts = tree.labels + tree.words
         self.parents = (*tree.parents, *range(len(tree)))
         self.root = len(tree)
@@ -23,6 +24,10 @@ class Index:
     @cached_property
     def nodes(self) -> Nodes:
         return set(range(len(self.texts)))
+
+    @cached_property
+    def functions(self) -> tuple[str | None, ...]:
+        return self.tree.functions + (None,) * self.root
 
     @cached_property
     def children(self) -> list[tuple[int, ...]]:

@@ -1,71 +1,38 @@
-"""From a pattern's text to its conditions, or to an error that points at the place."""
+"""From a pattern's syntax to its conditions."""
 
 import re
-from collections.abc import Callable
-from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 import lark
-from wcwidth import wcswidth
 
 from ..errors import PatternError
-from .attributes import COMPARISONS, FLAGS, NUMBERS, TEXTS
-from .conditions import Both, Condition, Description, Either, Name, Not, Reference, Related, Texts
-from .index import Index
-from .relations import find_relation
+from .conditions import Both, Chain, Condition, Description, Either, Not, Optional, Related
+from .descriptions import DescriptionReader
+from .names import Link, Name, Reference
+from .relations import Relation, find_relation
+from .syntax import parse_syntax, pointed_error
 
-_MAX_PARTS = 200
-"""Reading and matching recurse on a pattern's parts."""
-_WILDCARDS = ("__", "*")
-_EXPECTED = {
-    "LABEL": 'a label, a "string" or a /regular expression/',
-    "RELATION": "a relation",
-    "KEY": "a test",
-    "COMPARISON": "a comparison",
-    "VALUE": "a value",
-    "RPAR": "')'",
-    "RSQB": "']'",
-    "RBRACE": "'}'",
-}
+_NO_TRACES = (
+    "empty elements and indices such as {} can't be searched for: reading drops them, and turns "
+    "a trace into a phrase with a gap, which {{gap}} finds"
+)
 
 
-def parse_pattern(text: str) -> Condition:
-    try:
-        syntax = _parser().parse(text)
-    except lark.UnexpectedInput as error:
-        raise _syntax_error(text, error) from None
-    if len(list(syntax.iter_subtrees())) > _MAX_PARTS:
-        raise _error(text, len(text), "the pattern has too many parts")
-    referred_to = {str(part.children[0])[1:] for part in syntax.find_data("reference")}
-    return _Reader(text, referred_to).read(syntax)
+class Parsed(NamedTuple):
+    condition: Condition
+    names: tuple[str, ...]
+    variables: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
-@cache
-def _parser() -> lark.Lark:
-    return lark.Lark.open("grammar.lark", rel_to=__file__, parser="lalr")
-
-
-def _syntax_error(text: str, error: lark.UnexpectedInput) -> PatternError:
-    at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
-    position = len(text.rstrip()) if at_end else error.pos_in_stream or 0
-    # The parser that failed has closed some rules already, and so would accept less.
-    parser = _parser().parse_interactive(text[:position])
-    parser.exhaust_lexer()
-    accepted = parser.accepts()
-    character = text[position : position + 1]
-    if character in ('"', "/") and "STRING" in accepted:
-        return _error(text, position, f"this {character} is never closed")
-    expected = ", or ".join(wording for name, wording in _EXPECTED.items() if name in accepted)
-    hint = "; quote a label or word with such characters" if character in set("$%.,:;&@^") else ""
-    return _error(text, position, f"expected {expected}{hint}")
-
-
-def _error(text: str, position: int, cause: str) -> PatternError:
-    line = "".join(character if character.isprintable() else " " for character in text)
-    caret = " " * wcswidth(line[:position]) + "^"
-    return PatternError(
-        f"the pattern, column {position + 1}: {cause}\n  {line}\n  {caret}", position
-    )
+def parse_pattern(text: str) -> Parsed:
+    syntax, warnings = parse_syntax(text)
+    referred_to = set(re.findall(r"[~<]=?(\w+)", text))
+    referred_to.update(str(part.children[-1])[1:] for part in syntax.find_data("reference"))
+    reader = _Reader(text, referred_to)
+    condition = reader.read(syntax)
+    warnings += [_NO_TRACES.format(token) for token in reader.descriptions.traces]
+    return Parsed(condition, tuple(reader.names), tuple(reader.variables), tuple(warnings))
 
 
 class _Reader:
@@ -74,9 +41,11 @@ class _Reader:
     def __init__(self, text: str, referred_to: set[str]) -> None:
         self._text = text
         self._referred_to = referred_to
-        self._given: set[str] = set()
-        self._certain: set[str] = set()
-        """The given names that have a node whichever alternatives match."""
+        self._is_needed = True
+        """Whether the pattern can match only if the present part does."""
+        self.descriptions = DescriptionReader(text)
+        self.names: dict[str, None] = {}
+        self.variables: dict[str, None] = {}
 
     def read(self, syntax: lark.Tree) -> Condition:
         return getattr(self, syntax.data)(*syntax.children)
@@ -85,114 +54,97 @@ class _Reader:
         return Both(*map(self.read, parts))
 
     def either(self, *parts: lark.Tree) -> Condition:
-        before = self._given, self._certain
-        conditions, given, certain = [], [], []
+        if len(parts) == 1:
+            return self.read(parts[0])
+        before, given, conditions = (self.names, self._is_needed), {}, []
         for part in parts:
-            self._given, self._certain = before
+            self.names, self._is_needed = before[0], False
             conditions.append(self.read(part))
-            given.append(self._given)
-            certain.append(self._certain)
-        self._given, self._certain = set.union(*given), set.intersection(*certain)
-        return Either(*conditions) if len(conditions) > 1 else conditions[0]
+            given |= self.names
+        self.names, self._is_needed = given, before[1]
+        return Either(*conditions)
 
     start = either
 
     def negation(self, _: lark.Token, part: lark.Tree) -> Condition:
-        before = self._given, self._certain
+        before = self.names, self.variables, self._is_needed
+        self._is_needed = False
         condition = Not(self.read(part))
-        self._given, self._certain = before
+        self.names, self.variables, self._is_needed = before
+        return condition
+
+    def optional(self, part: lark.Tree) -> Condition:
+        was_needed, self._is_needed = self._is_needed, False
+        condition = Optional(self.read(part))
+        self._is_needed = was_needed
         return condition
 
     def related(self, symbol: lark.Token, target: lark.Tree) -> Condition:
-        relation = find_relation(str(symbol))
+        if symbol == "<=" and target.data == "node":
+            joined = re.match(r"\w+(?![^\s)\]};|&<>$%.,!])", self._text[symbol.end_pos :])
+            if joined and joined[0] in self.names:  # `<=a` is `< =a` where there is such a name.
+                return Related(self._relation(symbol.update(value="<")), Reference(joined[0]))
+        return Related(self._relation(symbol), self.read(target))
+
+    def chain(self, symbol: lark.Token, through: lark.Tree, target: lark.Tree) -> Condition:
+        between = self.descriptions.read(*through.children)
+        if between.variables:
+            raise self._error(symbol, "variables in a chain's description are not supported")
+        return Chain(self._relation(symbol.update(value=symbol[0])), self.read(target), between)
+
+    def children(self, *targets: lark.Tree) -> Condition:
+        def child(number: int, target: Condition) -> Condition:
+            return Related(self._relation(lark.Token("RELATION", f"<{number}")), target)
+
+        listed = [child(number, self.read(target)) for number, target in enumerate(targets, 1)]
+        return Both(*listed, Not(child(len(targets) + 1, Condition())))
+
+    def reference(self, *tokens: lark.Token) -> Condition:
+        reference = Reference(self._known(tokens[-1]))
+        return Not(reference) if len(tokens) > 1 else reference
+
+    def link(self, *tokens: lark.Token) -> Condition:
+        found = {token.type: token for token in tokens}
+        link = Link(self._known(found["LINK"]), basic="AT" in found)
+        return self._named(Not(link) if "NOT" in found else link, found.get("NAME"))
+
+    def node(self, description: lark.Tree, name: lark.Token | None = None) -> Condition:
+        traces = len(self.descriptions.traces)
+        condition = self.descriptions.read(*description.children)
+        self._refuse_traces(condition, self.descriptions.traces[traces:])
+        if not condition.negated:
+            self.variables = self.variables | {name: None for _, name in condition.variables}
+        return self._named(condition, name)
+
+    def _refuse_traces(self, description: Description, traces: list[lark.Token]) -> None:
+        """Where the pattern could match nothing. Elsewhere a warning will do."""
+        texts = description.texts
+        if texts and traces and self._is_needed and not description.negated:
+            alternatives = len(texts.literals) or len(texts.expressions)
+            if len(traces) == alternatives:
+                cause = _NO_TRACES.format(traces[0])
+                raise self._error(traces[0], f"{cause}; put a word that looks like one in quotes")
+
+    def _named(self, condition: Condition, token: lark.Token | None) -> Condition:
+        if token is None:
+            return condition
+        name = token[1:]
+        if name in self.names:
+            raise self._error(token, f"two nodes are named '{name}'; ={name} alone refers to one")
+        self.names = self.names | {name: None}
+        return Both(condition, Name(name, name in self._referred_to))
+
+    def _known(self, token: lark.Token) -> str:
+        if token[1:] not in self.names:
+            cause = f"nothing names a node '{token[1:]}' before this, outside a negation"
+            raise self._error(token, cause)
+        return token[1:]
+
+    def _relation(self, symbol: lark.Token) -> Relation:
+        relation = find_relation("".join(symbol.split()))
         if relation is None:
             raise self._error(symbol, f"there is no relation '{symbol}'")
-        return Related(relation, self.read(target))
+        return relation
 
-    def reference(self, name: lark.Token) -> Condition:
-        if name[1:] not in self._certain:
-            cause = "only some alternatives name" if name[1:] in self._given else "nothing names"
-            raise self._error(name, f"{cause} a node '{name[1:]}' before this, outside a negation")
-        return Reference(name[1:])
-
-    def node(self, *parts: Any) -> Condition:
-        found = {part.data: part.children for part in parts if isinstance(part, lark.Tree)}
-        texts: list[Any] = found.get("texts", [_WILDCARDS[0]])
-        negated = texts[0] == "!"
-        description = Description(
-            None if set(texts) & set(_WILDCARDS) else self._texts(texts[negated:]),
-            negated,
-            [self._test(*test.children) for test in found.get("tests", ())],
-        )
-        if isinstance(parts[-1], lark.Tree):
-            return description
-        name = parts[-1][1:]
-        if name in self._given:
-            raise self._error(
-                parts[-1], f"two nodes are named '{name}'; ={name} alone refers to one"
-            )
-        self._given, self._certain = self._given | {name}, self._certain | {name}
-        return Both(description, Name(name, name in self._referred_to))
-
-    def _texts(self, tokens: list[lark.Token]) -> Texts:
-        literals, expressions = set(), []
-        for token in tokens:
-            text = token.removeprefix("i@") if token.type in ("STRING", "REGEX") else str(token)
-            flags = re.IGNORECASE if text != token else re.NOFLAG
-            if token.type == "REGEX":
-                flags |= re.IGNORECASE if text.endswith("i") else re.NOFLAG
-                expressions.append(self._expression(token, flags))
-            elif token.type == "STRING":
-                text = re.sub(r'\\(["\\])', r"\1", text[1:-1])
-                if flags:
-                    expressions.append(re.compile(rf"\A{re.escape(text)}\Z", flags))
-                literals.add(text)
-            elif text.startswith("@"):
-                expressions.append(re.compile(rf"\A{re.escape(text[1:])}(?![^-=])"))
-            else:
-                literals.add(text)
-        return Texts(frozenset(literals), tuple(expressions))
-
-    def _expression(self, token: lark.Token, flags: re.RegexFlag) -> re.Pattern[str]:
-        start = token.index("/") + 1
-        try:
-            return re.compile(token[start : token.rindex("/")], flags)
-        except re.error as error:
-            cause = f"the regular expression is wrong: {error.msg}"
-            raise self._error(token, cause, start + (error.pos or 0)) from None
-        except (OverflowError, RecursionError, ValueError):
-            raise self._error(token, "the regular expression can't be compiled") from None
-
-    def _test(self, key: lark.Token, *rest: Any) -> Callable[[Index, int], bool]:
-        if key == "!":
-            test = self._test(*rest)
-            return lambda index, node: not test(index, node)
-        if key in FLAGS:
-            if rest:
-                raise self._error(rest[0], f"'{key}' takes no value")
-            return FLAGS[key]
-        if key in TEXTS:
-            return self._text_test(key, *rest)
-        if key in NUMBERS:
-            return self._number_test(key, *rest)
-        known = ", ".join([*FLAGS, *TEXTS, *NUMBERS])
-        raise self._error(key, f"there is no test '{key}'; there are {known}")
-
-    def _text_test(self, key: lark.Token, *rest: Any) -> Callable[[Index, int], bool]:
-        values = TEXTS[key]
-        if not rest:
-            return lambda index, node: bool(values(index, node))
-        if rest[0] != "=":
-            raise self._error(rest[0], f"'{key}' is compared with '='")
-        texts = self._texts(rest[1].children)
-        return lambda index, node: bool(texts.among(values(index, node)))
-
-    def _number_test(self, key: lark.Token, *rest: Any) -> Callable[[Index, int], bool]:
-        tokens = rest[1].children if rest else [key]
-        if len(tokens) > 1 or not re.fullmatch(r"[0-9]*\.?[0-9]+", tokens[0]):
-            raise self._error(tokens[-1], f"'{key}' is compared with one number, as in {key}>0")
-        value, compare, number = NUMBERS[key], COMPARISONS[rest[0]], float(tokens[0])
-        return lambda index, node: (own := value(index, node)) is not None and compare(own, number)
-
-    def _error(self, token: lark.Token, cause: str, offset: int = 0) -> PatternError:
-        return _error(self._text, (token.start_pos or 0) + offset, cause)
+    def _error(self, token: lark.Token, cause: str) -> PatternError:
+        return pointed_error(self._text, token.start_pos or 0, cause)

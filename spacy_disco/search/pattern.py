@@ -1,12 +1,21 @@
 """A compiled pattern and its matches."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
+import math
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from time import monotonic
+from typing import TYPE_CHECKING, Any
 
+from ..errors import DiscoError, DiscoWarning
 from ..trees import Node, Tree
-from .conditions import Condition, Search
+from .clock import TIME_LIMIT, Clock
+from .conditions import Search
 from .index import Index
+
+if TYPE_CHECKING:
+    from .parsing import Parsed
 
 
 @dataclass(frozen=True)
@@ -15,6 +24,8 @@ class Match:
 
     node: Node
     names: Mapping[str, Node]
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """The text that each variable group captured."""
 
     def __getitem__(self, name: str) -> Node:
         return self.names[name]
@@ -28,15 +39,22 @@ class Pattern:
     [<VP So … sein>]
     >>> [match["inside"] for match in Pattern("VP <^ V=inside").matches(tree)]
     [<V muss>]
+
+    A search that spends `time_limit` seconds on one tree raises `SearchTimeout`; `None` sets no
+    limit. One whose function `cancelled` returns true raises `SearchCancelled`.
     """
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._condition = _compile(text)
+    def __init__(self, text: str, *, time_limit: float | None = TIME_LIMIT) -> None:
+        if time_limit is not None and not time_limit > 0:
+            raise DiscoError(f"the time limit must be more than 0 seconds, not {time_limit}")
+        self.text, self.time_limit = text, time_limit
+        self._condition, self.names, self.variables, notes = _compile(text)
+        for note in notes:
+            warnings.warn(note, DiscoWarning, stacklevel=2)
 
-    def search(self, tree: Tree) -> list[Node]:
+    def search(self, tree: Tree, *, cancelled: Callable[[], bool] | None = None) -> list[Node]:
         """Each node that matches the pattern's first, once, by first word and from the top down."""
-        search = Search(Index(tree), all_names=False)
+        search = self._start(tree, cancelled, all_names=False)
         found = (
             search.index.node(node)
             for node in self._candidates(search)
@@ -44,32 +62,41 @@ class Pattern:
         )
         return list({node.number: node for node in found}.values())
 
-    def matches(self, tree: Tree) -> Iterator[Match]:
-        """A match for each such node and each way of giving nodes to the pattern's names."""
-        search = Search(Index(tree), all_names=True)
-        seen = set()
+    def matches(
+        self, tree: Tree, *, cancelled: Callable[[], bool] | None = None
+    ) -> Iterator[Match]:
+        """A match for each such node and each way of filling the pattern's names and variables."""
+        search = self._start(tree, cancelled, all_names=True)
+        index, seen = search.index, set()
         for number in self._candidates(search):
-            node = search.index.node(number)
-            for numbers in search.bind(self._condition, number, {}):
-                names = {name: search.index.node(named) for name, named in numbers.items()}
-                key = node.number, frozenset((name, names[name].number) for name in names)
+            node = index.node(number)
+            for bound in search.bind(self._condition, number, {}):
+                names = {key: index.node(bound[key]) for key in bound if key[0] != "%"}
+                variables = {key[1:]: bound[key] for key in bound if key[0] == "%"}
+                numbers = ((name, named.number) for name, named in names.items())
+                key = node.number, frozenset([*numbers, *variables.items()])
                 if key not in seen:
                     seen.add(key)
-                    yield Match(node, names)
+                    paused = monotonic()
+                    yield Match(node, names, variables)
+                    index.clock.end += monotonic() - paused
+
+    def _start(self, tree: Tree, cancelled: Callable[[], bool] | None, all_names: bool) -> Search:
+        return Search(Index(tree, Clock(tree, self.time_limit or math.inf, cancelled)), all_names)
 
     def _candidates(self, search: Search) -> list[int]:
         index = search.index
         return index.in_order(search.possible(self._condition)) if index.tree.words else []
 
-    def __reduce__(self) -> tuple[type["Pattern"], tuple[str]]:
-        return Pattern, (self.text,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Pattern, time_limit=self.time_limit), (self.text,)
 
     def __repr__(self) -> str:
         return f"Pattern({self.text!r})"
 
 
 @lru_cache(maxsize=256)
-def _compile(text: str) -> Condition:
+def _compile(text: str) -> "Parsed":
     from .parsing import parse_pattern  # Every pipeline imports this package, and few need lark.
 
     return parse_pattern(text)

@@ -26,11 +26,13 @@ class Relation(NamedTuple):
 
 
 def find_relation(symbol: str) -> Relation | None:
-    numbered = re.fullmatch(r"([<>])(-?[1-9][0-9]{0,5})", symbol)
+    numbered = re.fullmatch(r"(<<<|<|>)(-?[1-9][0-9]{0,5})", symbol)
+    if numbered and numbered[1] == "<<<":
+        return _nth_word(int(numbered[2]))
     if numbered:
         relation = _dominance(_nth(int(numbered[2])))
         return relation if numbered[1] == "<" else Relation(*reversed(relation))
-    return _RELATIONS.get(symbol.replace("%", "$").replace("'", "-"))
+    return _RELATIONS.get(symbol.replace("%", "$").replace("'", "-").replace("`", "-"))
 
 
 def _dominance(branch: Branch | None = None, repeat: bool = False) -> Relation:
@@ -74,6 +76,39 @@ def _starts(index: Index, node: int) -> bool:
 
 def _ends(index: Index, node: int) -> bool:
     return index.lasts[node] == index.lasts[index.parents[node]]
+
+
+def _heads(index: Index, node: int) -> bool:
+    """A word heads its tag."""
+    return node >= index.first_word or index.tree.head_numbers[index.parents[node]] == node
+
+
+def _nth_word(number: int) -> Relation:
+    def word(index: Index, node: int) -> int:
+        if node >= index.first_word or index.lengths[node] < abs(number):
+            return -1
+        index.clock.check()
+        return index.first_word + index.node(node).indices[number - (number > 0)]
+
+    def down(index: Index, nodes: Nodes) -> Nodes:
+        return {word(index, node) for node in nodes} - {-1}
+
+    def up(index: Index, nodes: Nodes) -> Nodes:
+        return {node for node in _above_words(index, nodes) if word(index, node) in nodes}
+
+    return Relation(down, up)
+
+
+def _words_below(index: Index, nodes: Nodes) -> Nodes:
+    return {node for node in _RELATIONS["<<"].forward(index, nodes) if node >= index.first_word}
+
+
+def _above_words(index: Index, nodes: Nodes) -> Nodes:
+    return _RELATIONS[">>"].forward(index, {node for node in nodes if node >= index.first_word})
+
+
+def _or_same(step: Step) -> Step:
+    return lambda index, nodes: nodes | step(index, nodes)
 
 
 def _nth(number: int) -> Branch:
@@ -132,6 +167,7 @@ def _gap_contents(index: Index, phrases: Iterable[int], pool: Nodes) -> Iterable
     firsts, lasts = index.firsts, index.lasts
     ordered = sorted(pool, key=firsts.__getitem__) if phrases else []
     for phrase in phrases:
+        index.clock.check()
         start = bisect_right(ordered, firsts[phrase], key=firsts.__getitem__)
         end = bisect_right(ordered, lasts[phrase], key=firsts.__getitem__)
         own = set(index.node(phrase).indices)
@@ -152,6 +188,10 @@ def _same(index: Index, nodes: Nodes) -> Nodes:
     return nodes
 
 
+def _anywhere(index: Index, nodes: Nodes) -> Nodes:
+    return index.nodes
+
+
 _PAIRS = {
     ("<", ">"): _dominance(),
     ("<,", ">,"): _dominance(_nth(1)),
@@ -161,6 +201,8 @@ _PAIRS = {
     ("<<,", ">>,"): _dominance(_starts, repeat=True),
     ("<<-", ">>-"): _dominance(_ends, repeat=True),
     ("<<:", ">>:"): _dominance(_only, repeat=True),
+    ("<#", ">#"): _dominance(_heads),
+    ("<<#", ">>#"): _dominance(_heads, repeat=True),
     (".", ","): Relation(_in_sentence(_next), _in_sentence(_prior)),
     ("..", ",,"): Relation(_in_sentence(_after), _in_sentence(_before)),
     ("$", "$"): Relation(_among_sisters(_other, True), _among_sisters(_other, True)),
@@ -170,7 +212,10 @@ _PAIRS = {
     ("$++", "$--"): Relation(_among_sisters(_after, True), _among_sisters(_before, True)),
     ("<^", ">^"): Relation(_in_gaps, _around),
     ("==", "=="): Relation(_same, _same),
+    (":", ":"): Relation(_anywhere, _anywhere),
 }
 _RELATIONS = {symbol: relation for (symbol, _), relation in _PAIRS.items()} | {
     symbol: Relation(*reversed(relation)) for (_, symbol), relation in _PAIRS.items()
 }
+_RELATIONS["<<<"] = Relation(_words_below, _above_words)
+_RELATIONS["<="] = Relation(*map(_or_same, _dominance()))

@@ -65,6 +65,6 @@ def test_it_streams_and_stops_at_the_limit(run):
 
 
 def test_a_wrong_pattern_is_reported_before_any_file_is_read(run):
-    message = "Error: the pattern, column 4: there is no relation '<<<'\n  VP <<< S\n     ^\n"
-    assert run("search", "VP <<< S", "missing.export") == (1, "", message)
+    message = "Error: the pattern, column 4: there is no relation '<>'\n  VP <> S\n     ^\n"
+    assert run("search", "VP <> S", "missing.export") == (1, "", message)
     assert "exclude each other" in run("search", "VP", "a.export", "--json", "-c")[2]

@@ -112,7 +112,7 @@ def main(
     gpu_id: GpuId = -1,
 ) -> None:
     nlp = load_pipeline(model, encoder, gpu_id)
-    language = language or nlp.lang
+    language = language or str(nlp.lang)
     if not (_FOLDER / f"{language}.txt").exists():
         raise typer.BadParameter(f"there is no suite for {language!r}", param_hint="--language")
     items = read_items(language)

@@ -1,6 +1,10 @@
 import pytest
+from spacy.training import Example
+from spacy.vocab import Vocab
 
 from spacy_disco import Tree, evaluate
+from spacy_disco.documents import tree_to_doc
+from spacy_disco.pipeline.scoring import score_trees
 from spacy_disco.transforms import join_functions, strip_functions
 
 GOLD = Tree.from_string(
@@ -56,3 +60,10 @@ def test_the_functions_of_words_and_secondary_edges():
     assert (scores["secondary_recall"], scores.secondary_f1) == (100, 50)
     assert evaluate(gold, tree("whd hd su hd --", [(0, 8, "mod")])).secondary_f1 == 0
     assert evaluate(gold, tree("whd hd su hd --", [])).secondary_f1 is None
+
+
+def test_the_training_log_has_them_as_fractions():
+    vocab = Vocab()
+    logged = score_trees([Example(tree_to_doc(PREDICTED, vocab), tree_to_doc(GOLD, vocab))])
+    assert (logged["function_f1"], logged["secondary_f1"]) == (0.4, None)
+    assert logged["function_acc"] == pytest.approx(4 / 6)

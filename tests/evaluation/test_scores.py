@@ -140,3 +140,16 @@ def test_brackets_are_counted_as_sets_of_words_would_be(gold, random):
     for least_gaps, counts in enumerate([scores.brackets, scores.disco_brackets]):
         wanted, found = brackets(gold, least_gaps), brackets(predicted, least_gaps)
         assert counts == Counts(wanted.total(), found.total(), (wanted & found).total())
+
+
+def test_a_tree_as_deep_as_it_is_long():
+    size = 5000
+    labels = [*["NN"] * size, "ROOT", *["VP"] * size]
+    inner = list(range(size + 1, 2 * size + 1))
+    gold = Tree(["a"] * size, labels, [*inner, -1, *range(size, 2 * size)])
+    swapped = gold.replace(parents=[inner[1], inner[0], *gold.parents[2:]])
+    scores = evaluate(gold, swapped)
+    assert (scores.brackets, scores.disco_brackets) == (
+        Counts(size, size, size - 1),
+        Counts(0, 1, 0),
+    )

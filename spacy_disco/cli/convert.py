@@ -55,11 +55,15 @@ def convert(
     traces: Traces = True,
     encoding: Encoding = None,
     skip_errors: SkipErrors = False,
+    surface: Annotated[
+        bool, typer.Option("--surface", help="Close gaps as the Penn Treebank or benepar would.")
+    ] = False,
 ) -> None:
     """Convert a treebank to another format. Without options, the trees stay as they are."""
     writer_joins = functions == "join" and output_format(output, to).is_bare
     steps: list[Transform | None] = [
         transforms.merge_phrases if merge_split else None,
+        transforms.to_surface if surface else None,
         _PUNCTUATION.get(punctuation or ""),
         _CONTINUOUS.get(continuous or ""),
         None if writer_joins else _FUNCTIONS.get(functions or ""),

@@ -22,7 +22,7 @@ def read(source: Source) -> Results:
     is_single: bool | None = None
     id = None
     count = 0
-    for name, values in xml_events(source):
+    for name, values in xml_events(source, "alpino_ds", {"treebank"}):
         if is_single is None:
             is_single = name == "alpino_ds"
         if name == "node" and values is not None:

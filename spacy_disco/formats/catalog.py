@@ -6,6 +6,7 @@ from pathlib import PurePath
 from ..errors import FormatError
 from . import alpino, conllu, discbracket, docbin, export, json_lines, nested, penn, tiger
 from .format import Format
+from .penn.telling import is_brackets
 from .sources import Source
 from .text import text_head
 
@@ -29,6 +30,7 @@ _NESTED = re.compile(r'{"version": [0-9]+, "id": [^\n]*?"text": ')
 _CONLLU = re.compile(
     r"^[ \t]*1(\t[^\t\n]+){5}\t([0-9]+|_)\t|^ *1( +\S+){5} +[0-9]+( +\S+){3} *$", re.MULTILINE
 )
+_EXPORT = re.compile(r"^[ \t]*#(BOS|BOT|FORMAT)\b", re.MULTILINE)
 _LEAF = re.compile(r"\(\s*[^\s()]+\s+([^\s()]+)\s*\)", re.ASCII)
 
 
@@ -47,20 +49,19 @@ def detect_format(source: Source) -> Format | None:
     """By the file's start. Its name doesn't count."""
     if source.stream.head.startswith(_ZLIB_MARKS):
         return docbin.FORMAT
-    text = text_head(source).lstrip()
-    if text.startswith("<"):
+    text = text_head(source).lstrip().replace("\r", "\n")
+    if text.startswith("<") and not is_brackets(text):
         if re.search(r"<(alpino_ds|treebank)\b", text):
             return alpino.FORMAT
         return tiger.FORMAT if re.search(r"<(\w+:)?(corpus|subcorpus|graph)\b", text) else None
     if text.startswith("{"):
         is_nested = re.search(r'[{,]\s*"root"\s*:', text.partition("\n")[0])
         return nested.FORMAT if is_nested or _NESTED.match(text) else json_lines.FORMAT
-    if text.startswith(("(", "*x*")):
-        return discbracket.FORMAT if _is_discbracket(text) else penn.FORMAT
-    is_export = re.search(r"^[ \t]*#(BOS|BOT|FORMAT)\b", text.replace("\r", "\n"), re.MULTILINE)
-    if is_export:
+    if not text.startswith("(") and _EXPORT.search(text):
         return export.FORMAT
-    return conllu.FORMAT if _CONLLU.search(text.replace("\r", "\n")) else None
+    if text.startswith(("(", "*x*")) or is_brackets(text):
+        return discbracket.FORMAT if _is_discbracket(text) else penn.FORMAT
+    return conllu.FORMAT if _CONLLU.search(text) else None
 
 
 def _is_discbracket(text: str) -> bool:

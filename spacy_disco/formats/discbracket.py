@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ..errors import TreeError
 from ..trees import ROOT, ROOT_LABELS, Tree
+from .empty_elements import without_empty_elements
 from .format import FAILED_PARSE, FailedParse, Format, Results
 from .limits import MAX_NODES, TOO_MANY_NODES
 from .sources import Source
@@ -25,9 +26,9 @@ def read(source: Source) -> Results:
     for number, line in numbered_lines(source):
         if FAILED_PARSE.fullmatch(line):
             yield FailedParse(*source.error(f"line {number}", "the tree has no words").args)
-        elif line.strip():
+        elif line.strip() and not line.startswith(("#", "%%")):
             try:
-                yield _parse(line)
+                yield without_empty_elements(_parse(line.lstrip("\ufeff")))
             except TreeError as error:
                 yield source.error(f"line {number}", error)
 

@@ -10,6 +10,7 @@ from functools import partial
 
 from ..errors import DiscoWarning, TreeError
 from ..trees import ROOT, Tree
+from .empty_elements import without_empty_elements
 from .format import EVERYTHING, LEMMAS, Format, Results
 from .limits import MAX_NODES, TOO_MANY_NODES
 from .sources import Source
@@ -20,16 +21,16 @@ _FIRST_PHRASE = 500
 _FIELD = re.compile(r"[^ \t]+")
 _PHRASE = re.compile(r"#([5-9][0-9]{2}|[1-9][0-9]{3,})")
 _KEYWORDS = ("#BOS", "#EOS", "#BOT", "#EOT", "#FORMAT")
+_OWN_ID = " sent_id = "
 _UNWRITABLE = re.compile(r"[ \t\r\n]|%%")
 
 
 def read(source: Source) -> Results:
     rows: list[list[str]] | None = None
-    id, start = "", 0
+    id, own_id, start = "", None, 0
     in_table = is_lost = False
     for number, line in numbered_lines(source):
-        if "%%" in line:
-            line = line[: line.index("%%")]
+        line, _, comment = line.partition("%%")
         fields = line.split() if line.replace("\t", "").isprintable() else _FIELD.findall(line)
         if not fields:
             continue
@@ -42,12 +43,13 @@ def read(source: Source) -> Results:
             if rows is not None:
                 yield source.error(f"line {start} (sentence {id})", "it has no #EOS")
             rows, id, start = [], "".join(fields[1:2]), number
+            own_id = comment.removeprefix(_OWN_ID).strip() if comment.startswith(_OWN_ID) else None
             in_table = is_lost = False
         elif rows is not None:
             try:
                 if fields[1:2] not in ([], [id]):
                     raise TreeError(f"it ends with #EOS {fields[1]}")
-                yield _build(rows, id or None)
+                yield without_empty_elements(_build(rows, own_id or id or None))
             except TreeError as error:
                 yield source.error(f"line {start} (sentence {id})", error)
             rows = None
@@ -103,11 +105,23 @@ def _build(rows: list[list[str]], id: str | None) -> Tree:
 
 
 def write(trees: Iterable[Tree], version: int) -> Iterator[bytes]:
-    """A tree with no id gets its number in the file."""
+    """Other tools need a whole number as the id, so any other id goes into a comment.
+
+    The number is the id's own if that is free, as in `s2165`, or else the tree's in the file.
+    """
     yield f"#FORMAT {version}\n".encode()
+    taken, highest = set(), 0
     for number, tree in enumerate(trees, 1):
-        id = _checked(tree.id or str(number))
-        yield "\n".join([f"#BOS {id}", *_lines(tree, version), f"#EOS {id}\n"]).encode()
+        id, comment = tree.id or str(number), ""
+        if not re.fullmatch("[0-9]{1,9}", id):
+            if re.search(r"[\r\n]|^\s|\s$", id):
+                raise TreeError(f"export can't hold the id {id!r}; json can")
+            own = re.fullmatch("[^0-9]+([0-9]{1,9})", id)
+            wanted = int(own[1]) if own else number
+            id, comment = str(highest + 1 if wanted in taken else wanted), f" %%{_OWN_ID}{id}"
+        taken.add(int(id))
+        highest = max(highest, int(id))
+        yield "\n".join([f"#BOS {id}{comment}", *_lines(tree, version), f"#EOS {id}\n"]).encode()
 
 
 def _lines(tree: Tree, version: int) -> Iterator[str]:

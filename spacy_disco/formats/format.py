@@ -15,6 +15,7 @@ MORPHOLOGY = "morphology"
 SECONDARY_EDGES = "secondary edges"
 EVERYTHING = frozenset({IDS, FUNCTIONS, LEMMAS, MORPHOLOGY, SECONDARY_EDGES})
 
+EMPTY_TAG = "-NONE-"
 FAILED_PARSE = re.compile(r"\s*\((?:[\s()]|ROOT|TOP|VROOT|null)*\)\s*")
 
 Results = Iterator[Tree | FormatError]

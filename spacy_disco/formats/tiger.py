@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ..errors import TreeError
 from ..trees import ROOT_LABELS, Tree, TreeBuilder
+from .empty_elements import without_empty_elements
 from .format import EVERYTHING, Format, Results
 from .limits import MAX_NODES, TOO_MANY_NODES
 from .sources import Source
 from .xml import DECLARATION, attributes, xml_events
 
 _NONE = "--"
+_HEADER = frozenset({"corpus", "subcorpus", "body", "head"})
 _PARTS = frozenset({"t", "nt", "edge", "secedge"})
 
 Elements = list[tuple[str, Mapping[str, str]]]
@@ -19,7 +21,7 @@ def read(source: Source) -> Results:
     elements: Elements | None = None
     id = None
     count = 0
-    for name, values in xml_events(source):
+    for name, values in xml_events(source, "s", _HEADER):
         if name in _PARTS and values is not None:
             if elements is None:
                 raise source.error(f"after sentence {id or count}", f"a {name} stands outside an s")
@@ -84,7 +86,7 @@ def _build(elements: Elements, id: str | None) -> Tree:
             builder.parents[handles[key]], builder.functions[handles[key]] = node, function
     if not words:
         raise TreeError("it has no words")
-    return builder.build(id)
+    return without_empty_elements(builder.build(id))
 
 
 def _value(values: Mapping[str, str], name: str) -> str | None:
@@ -107,16 +109,20 @@ def write(trees: Iterable[Tree]) -> Iterator[bytes]:
 
 
 def _lines(tree: Tree, prefix: str) -> Iterator[str]:
+    """Other tools need the phrases numbered from 500, as in export."""
     root = len(tree)
+    phrases = [*reversed(tree.phrase_numbers), root]
+    ids = {word: f"{prefix}_{word + 1}" for word in range(root)}
+    ids |= {node: f"{prefix}_{number}" for number, node in enumerate(phrases, max(500, root + 1))}
     secondary: dict[int, str] = {}
     for child, parent, function in tree.secondary_edges:
-        edge = f"<secedge{attributes(label=function or _NONE, idref=f'{prefix}_{parent + 1}')}/>"
+        edge = f"<secedge{attributes(label=function or _NONE, idref=ids[parent])}/>"
         secondary[child] = secondary.get(child, "") + edge
     yield f"<s{attributes(id=tree.id or prefix)}>"
-    yield f'<graph root="{prefix}_{root + 1}">\n<terminals>'
+    yield f'<graph root="{ids[root]}">\n<terminals>'
     for word in range(root):
         values = attributes(
-            id=f"{prefix}_{word + 1}",
+            id=ids[word],
             word=tree.words[word],
             lemma=tree.lemmas[word] or _NONE,
             pos=tree.labels[word],
@@ -124,12 +130,12 @@ def _lines(tree: Tree, prefix: str) -> Iterator[str]:
         )
         yield f"<t{values}>{secondary[word]}</t>" if word in secondary else f"<t{values}/>"
     yield "</terminals>\n<nonterminals>"
-    for node in [*reversed(tree.phrase_numbers), root]:
+    for node in phrases:
         category = "VROOT" if node == root else tree.labels[node]
-        yield f"<nt{attributes(id=f'{prefix}_{node + 1}', cat=category)}>"
+        yield f"<nt{attributes(id=ids[node], cat=category)}>"
         for child in tree.child_numbers[node]:
             label = tree.functions[child] or _NONE
-            yield f"<edge{attributes(label=label, idref=f'{prefix}_{child + 1}')}/>"
+            yield f"<edge{attributes(label=label, idref=ids[child])}/>"
         yield f"{secondary.get(node, '')}</nt>"
     yield "</nonterminals>\n</graph>\n</s>\n"
 

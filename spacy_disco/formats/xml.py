@@ -2,11 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from lxml import etree
 
-from ..errors import TreeError
+from ..errors import FormatError, TreeError
 from .encoding import WESTERN
 from .sources import Source
 from .text import text_blocks, text_head
@@ -45,7 +45,22 @@ class _Collector:
         """lxml calls this at the end."""
 
 
-def xml_events(source: Source) -> Iterator[Event]:
+def xml_events(source: Source, sentence: str, frame: Container[str]) -> Iterator[Event]:
+    """A file with no `sentence` element must hold only those of the `frame`, and a head."""
+    stranger = None
+    has_sentence = in_head = False
+    for name, values in _events(source):
+        if not has_sentence:
+            has_sentence = name == sentence
+            in_head = values is not None if name == "head" else in_head
+            stranger = stranger or (None if in_head or name in frame else name)
+        yield name, values
+    if stranger and not has_sentence:
+        cause = f"it has <{stranger}> and no <{sentence}>, so it is another kind of XML"
+        raise FormatError(f"{source.name}: {cause}")
+
+
+def _events(source: Source) -> Iterator[Event]:
     """External entities and the network are off. No element tree is built, so memory stays flat.
 
     The bytes decide on the encoding, since editors change it and leave the declaration.

@@ -29,3 +29,8 @@ def test_a_failed_parse_can_be_a_tree_with_no_words(format, failure, tmp_path):
     assert [len(tree) for tree in read(tmp_path / "a", failed_parses=True)] == [0, 2, 0]
     with pytest.raises(FormatError, match="line 1: the tree has no words"):
         list(read(tmp_path / "a"))
+
+
+def test_parsed_quotes_get_the_tags_that_evalb_needs():
+    tree = Tree.from_string('(NP (" ") (UH no) (" "))').replace(scores=[0.5] * 5)
+    assert tree.to_string("ptb") == """(ROOT (NP (`` ") (UH no) ('' ")))"""

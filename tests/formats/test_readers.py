@@ -1,8 +1,10 @@
 """Each format's own rules, on files as other tools write them."""
 
+import re
+
 import pytest
 
-from spacy_disco import FormatError, Tree, read
+from spacy_disco import FormatError, Tree, read, write
 
 from ..examples import T, brackets
 
@@ -136,5 +138,29 @@ def test_broken_trees_are_reported(text, message):
 
 
 def test_a_wrong_format_is_no_empty_treebank():
-    with pytest.raises(FormatError, match="no tree in the format alpino"):
+    with pytest.raises(FormatError, match="<corpus> and no <alpino_ds>"):
         Tree.from_string(T.to_string("tiger"), "alpino")
+
+
+@pytest.mark.parametrize("empty", ['word="*" pos="-NONE-"', 'word="--" pos="-NONE-"', 'word="--"'])
+def test_tiger_drops_empty_elements(empty):
+    text = tiger(sentence("s1", CLAUSE)).replace('word="Es" pos="PPER"', empty)
+    assert str(Tree.from_string(text)) == "(ROOT (S (V 0=geht)) ($. 1=.))"
+
+
+def test_export_and_discbracket_drop_empty_elements():
+    assert Tree.from_string(EXPORT.replace("PPER", "-NONE-")).words == ("geht", "#1")
+    assert Tree.from_string("(S (-NONE- 0=*) (: 1=--))").words == ("--",)
+
+
+def test_numbers_are_as_other_tools_need_them(tmp_path):
+    ids = ["s2165", "t2165", "a b.7#1", "12"]
+    write([T.replace(id=id) for id in ids], tmp_path / "a.export")
+    assert re.findall(r"#BOS (\S+)", (tmp_path / "a.export").read_text("utf8")) == [
+        "2165",
+        "2166",
+        "3",
+        "12",
+    ]
+    assert [tree.id for tree in read(tmp_path / "a.export")] == ids
+    assert re.findall(r'<nt id="s1_(\w+)', T.to_string("tiger")) == ["500", "501", "502", "503"]

@@ -13,7 +13,7 @@ from spacy_disco.formats import FORMATS
 
 from ..examples import AWKWARD_WORDS, T, deep_tree, trees
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(has no place for|is empty)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(has no place for|is empty|unknown dialect)")
 each_format = pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"conllu"}))
 
 REFUSED = {

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..trees import TreeBuilder
+from ...trees import TreeBuilder
 
-_TRACE = re.compile(r"\*(T|ICH|EXP|RNR)\*?(?:-([0-9]+))?")
+_TRACE = re.compile(r"\*(T|ICH|EXP|RNR|CL)\*?(?:-([0-9]+))?")
 
 
 @dataclass(frozen=True)

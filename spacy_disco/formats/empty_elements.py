@@ -1,0 +1,21 @@
+"""Empty elements in the formats that list them among the words."""
+
+from ..errors import TreeError
+from ..transforms import remove_words
+from ..trees import Tree
+from .format import EMPTY_TAG
+
+_NONE = "--"
+
+
+def without_empty_elements(tree: Tree) -> Tree:
+    """An element has Penn's tag for it, or has neither a word nor a tag."""
+    if EMPTY_TAG not in tree.labels and _NONE not in tree.labels:
+        return tree
+    pairs = enumerate(zip(tree.words, tree.tags, strict=True))
+    tree = remove_words(
+        tree, [index for index, (word, tag) in pairs if tag == EMPTY_TAG or word == tag == _NONE]
+    )
+    if not tree.words:
+        raise TreeError("it has no words")
+    return tree

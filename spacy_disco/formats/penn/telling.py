@@ -1,0 +1,87 @@
+"""Telling the dialect of a file in brackets, and doubting it."""
+
+import re
+from collections.abc import Sequence
+
+from . import dialects
+from .brackets import first_text
+from .dialects import Dialect
+
+_LABEL = re.compile(r"\(\s*([^\s()]+)", re.ASCII)
+_LEAF = re.compile(r"\(([^()]+)\)")
+_ATOM = re.compile(r"\S+", re.ASCII)
+_ID = re.compile(r"\)\s*\(ID\s+[^\s()]+\s*\)\s*\)\s*(\Z|\(\s*\(|[/<])|\(\s*\((ID|VERSION)\s")
+_HISTORICAL = re.compile(r"\(IP-(MAT|SUB)\b|\((W?NP|W?PP|W?ADVP|ADJP|CP|IP)(-\S+)?\s+\*\w+\*")
+_SINICA = re.compile(r"^(#\S+\s+)?[^\s(|#]+\([^\s():]+:[^\s()]+[(|)]")
+_EMPTY = re.compile(r"\*(T|ICH|EXP|RNR|PRO|pro|con|exp|arb|0)\*.*|\*-[0-9]+")
+
+
+def is_brackets(head: str) -> bool:
+    """Whether trees follow the comments and SGML tags at the start."""
+    text = first_text(head)
+    return bool(_SINICA.match(head) or re.match(r"\(\s*[^\s()]*\s*(\(|<T )|\(<T ", text))
+
+
+def tell_dialect(head: str) -> Dialect:
+    if _SINICA.match(head.lstrip()):
+        return dialects.Sinica()
+    text = first_text(head)
+    if re.match(r"\(<[TL] ", text):
+        return dialects.CCGbank()
+    if "(ID-CORPUS " in text:
+        return dialects.Greynir()
+    if "(-DFL- " in text:
+        return dialects.Switchboard()
+    leaves = _leaves(text)
+    if _ID.search(text) or ("-NONE-" not in text and _HISTORICAL.search(text)):
+        return dialects.Historical(_has_lemmas(leaves))
+    labels = [label for label in _LABEL.findall(text) if any(map(str.isalpha, label))]
+    if _mostly(
+        [bool(re.search(r"[^a-z]\+[a-z]", label)) and "##" not in label for label in labels]
+    ):
+        return dialects.Floresta()
+    if re.search(r"\((SIMPX|NX)\b", text) and re.search(r"\([A-Z]+:HD\b", text):
+        return dialects.Tuebingen()
+    # Two words with no tags, as in (NP the dog), don't start alike.
+    pairs = [leaf[1][0].lower() == leaf[2][0].lower() for leaf in leaves if len(leaf) == 3]
+    if 2 * len(pairs) > len(leaves) and (_mostly(pairs) or "(grup." in text):
+        return dialects.Cess()
+    return Dialect()
+
+
+def doubt(head: str, dialect: Dialect) -> str | None:
+    """What suggests that the dialect is another, which would be misread."""
+    text = first_text(head)
+    leaves = [leaf for leaf in _leaves(text) if len(leaf) == 2 and leaf[0] != "-NONE-"]
+    is_plain = type(dialect) is Dialect
+    for tag, word in leaves:
+        is_trace = _EMPTY.fullmatch(word) or re.match(r"\*\w+\*", tag)
+        is_field = tag.upper() in ("ID", "ORTHO", "LEMMA")
+        if (is_plain and (is_trace or is_field)) or tag == "ALT-ORTHO" or "@l=" in word:
+            return f"({tag} {word}) is taken for a word"
+    if not is_plain:
+        return None
+    packed = [word for _, word in leaves if re.search(r"\w(/[A-Z]|[-|@#=^:]\w)", word)]
+    if len(packed) > max(len(leaves) * 0.6, 2):
+        return f"most words hold more than a word, as {packed[0]!r} does"
+    labels = [dialect.label(label).name for label in _LABEL.findall(text)]
+    packed = [label for label in labels if re.search(r"\w[:|#@;^/\[{]+\S", label)]
+    if len(packed) > len(labels) * 0.3:
+        return f"many labels hold more than a label, as {packed[0]!r} does"
+    return None
+
+
+def _has_lemmas(leaves: list[list[str]]) -> bool:
+    """Nearly all words have a hyphen, and some start anew after it, as `Gatas-gata` does."""
+    texts = [leaf[-1].lower() for leaf in leaves if leaf[0] not in ("CODE", "ID")]
+    words = [text for text in texts if text != "0" and text[0] != "*"]
+    has_hyphens = _mostly(["-" in word[1:-1] for word in words], 0.75)
+    return has_hyphens and any(f"-{word[0]}" in word for word in words)
+
+
+def _leaves(text: str) -> list[list[str]]:
+    return [atoms for leaf in _LEAF.findall(text) if (atoms := _ATOM.findall(leaf))]
+
+
+def _mostly(votes: Sequence[bool], share: float = 0.5) -> bool:
+    return sum(votes) > share * len(votes)

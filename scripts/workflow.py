@@ -8,10 +8,12 @@ import spacy
 import typer
 
 from spacy_disco import DiscoError, write
-from spacy_disco.bundles.loading import BUNDLES, save_bundle
+from spacy_disco.bundles.loading import BUNDLES, DEFAULT_PARSER, bundle_name, save_bundle
 from spacy_disco.cli.fetch import fetch as fetch_treebank
+from spacy_disco.cli.loading import parser_of
 from spacy_disco.cli.terminal import note, run, track
 from spacy_disco.cli.train import train as train_pipeline
+from spacy_disco.networks.encoders.pretrained import cached_revision
 from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS
 from spacy_disco.training.treebanks.splits import recipe, split_treebank
 
@@ -64,12 +66,14 @@ def train(
 
 
 @app.command()
-def bundle(pipeline: Path) -> None:
-    """Make a pipeline trained with default.cfg the package's parser for its language."""
+def bundle(pipeline: Path, parser: Setting = DEFAULT_PARSER) -> None:
+    """Make a pipeline with adapters one of the package's parsers for its language."""
     nlp = spacy.load(pipeline)
-    name = nlp.config.interpolate()["vars"]["encoder"]
-    save_bundle(nlp.get_pipe("disco_constituency").model, BUNDLES / str(nlp.lang), name)  # type: ignore
-    note(f"Wrote {BUNDLES / str(nlp.lang)}.")
+    config = nlp.config.interpolate()["components"]["disco_constituency"]["model"]
+    encoder = config["tok2vec"]["name"]
+    folder = BUNDLES / bundle_name(str(nlp.lang), parser)
+    save_bundle(parser_of(nlp).model, config, folder, encoder, cached_revision(encoder))
+    note(f"Wrote {folder}.")
 
 
 @app.command()

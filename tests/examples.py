@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from huggingface_hub import try_to_load_from_cache
 from hypothesis import strategies as st
 
 from spacy_disco import Tree, read
+from spacy_disco.bundles.loading import read_manifest
 
 PROJECT = Path(__file__).parent.parent
 SAMPLE = PROJECT / "assets" / "sample"
@@ -72,3 +74,12 @@ def deep_tree(depth):
     """A chain of phrases, each with one word of its own."""
     parents = [*range(depth + 1, 2 * depth + 1), -1, *range(depth, 2 * depth)]
     return Tree(["w"] * depth, ["N"] * depth + ["ROOT"] + ["S"] * depth, parents)
+
+
+def has_encoder(bundle):
+    """Whether a bundled parser's encoder has been downloaded."""
+    manifest = read_manifest(bundle)
+    return any(
+        isinstance(try_to_load_from_cache(manifest.encoder, "model.safetensors", revision=at), str)
+        for at in (manifest.encoder_revision, None)
+    )

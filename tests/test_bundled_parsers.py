@@ -1,12 +1,11 @@
 """The real bundled parsers. A test that needs an encoder runs once that has been downloaded."""
 
-import json
-
 import pytest
 import spacy
-from huggingface_hub import try_to_load_from_cache
 
 from spacy_disco.bundles.loading import BUNDLES, bundled_languages
+
+from .examples import has_encoder
 
 CASES = {
     "nl": [
@@ -30,9 +29,8 @@ def test_a_bundle_is_small_and_carries_its_licence(language):
 
 @pytest.mark.parametrize("language", CASES)
 def test_one_line_finds_split_phrases(language):
-    encoder = json.loads((BUNDLES / language / "manifest.json").read_text())["encoder"]
-    if not isinstance(try_to_load_from_cache(encoder, "model.safetensors"), str):
-        pytest.skip(f"{encoder} has not been downloaded")
+    if not has_encoder(language):
+        pytest.skip("its encoder has not been downloaded")
     nlp = spacy.blank(language)
     nlp.add_pipe("disco_constituency")
     for text, label, blocks in CASES[language]:

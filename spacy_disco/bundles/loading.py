@@ -1,117 +1,110 @@
-"""The parsers that come with the package: heads and adapters over an encoder that is fetched."""
+"""The parsers that come with the package: heads and adapters over an encoder that is fetched.
 
-import json
-import math
+A bundle is a folder named by its language, as in `en`, or by that and a name, as in `en-small`.
+"""
+
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import safetensors.torch
-import torch
+from torch import Tensor
 
-from ..decoding.analysis import Labels
 from ..errors import ModelError
-from ..models.encoder import LAYER_NAME, encoder_factory, load_encoder
+from ..models.encoder import encoder_factory, load_encoder
 from ..models.parser import ParserModel, head_shim
-from ..models.shim import ModuleShim
+from ..models.shim import ModuleShim, read_tensors
+from .manifest import MANIFEST, WEIGHTS, Config, Manifest
+from .settings import bundled_config
 
-VERSION = 1
 BUNDLES = Path(__file__).parent
-_MANIFEST = "manifest.json"
-_WEIGHTS = "weights.safetensors"
-_SIDE_TASKS = "side_tasks."
-"""Parsing needs none of these weights. Training that goes on from a bundle starts them fresh."""
+DEFAULT_PARSER = "accurate"
 _RECIPES = {"de": "pcc", "en": "masc", "nl": "alpino"}
 
 
+def bundle_name(language: str, parser: str = DEFAULT_PARSER) -> str:
+    return language if parser == DEFAULT_PARSER else f"{language}-{parser}"
+
+
+def language_and_parser(name: str) -> tuple[str, str]:
+    language, _, parser = name.partition("-")
+    return language, parser or DEFAULT_PARSER
+
+
+def bundle_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLES.glob(f"*/{MANIFEST}"))
+
+
 def bundled_languages() -> list[str]:
-    return sorted(path.parent.name for path in BUNDLES.glob(f"*/{_MANIFEST}"))
+    """Those that have a default parser."""
+    return [name for name in bundle_names() if name == language_and_parser(name)[0]]
 
 
-def bundle_labels(language: str) -> Labels:
-    return _manifest(language)["head"]["labels"] if language in bundled_languages() else {}
-
-
-def takes_bundle(model: ParserModel) -> bool:
-    """Only a model over our own encoder layer can. Whether the sizes fit shows on loading."""
-    return model.get_ref("tok2vec").name == LAYER_NAME
-
-
-def missing_bundle_message(language: str) -> str:
-    recipe = f" . --vars.treebank {_RECIPES[language]}" if language in _RECIPES else ""
+def missing_bundle_message(name: str) -> str:
+    recipe = f" . --vars.treebank {_RECIPES[name]}" if name in _RECIPES else ""
     return (
-        f"there is no bundled parser for the language {language!r}, only for: "
-        f"{', '.join(bundled_languages())}. Train one in a clone of spacy_disco with "
-        f"`spacy project run train{recipe}`; docs/training.md has the recipes"
+        f"there is no bundled parser {name!r}, only: {', '.join(bundle_names())}. Train one in a "
+        f"clone of spacy_disco with `spacy project run train{recipe}`; docs/training.md has the "
+        f"recipes"
     )
 
 
-def load_bundle(model: ParserModel, language: str) -> None:
-    """The encoder is the one that the model names, or else the one that the bundle names."""
-    if language not in bundled_languages():
-        raise ModelError(missing_bundle_message(language))
-    if not takes_bundle(model):
-        raise ModelError("the bundled parsers need spacy_disco.TransformerEncoder.v1 as tok2vec")
-    manifest = _manifest(language)
+def read_manifest(name: str) -> Manifest:
+    if name not in bundle_names():
+        raise ModelError(missing_bundle_message(name))
+    return Manifest.read(BUNDLES / name)
+
+
+def load_bundle(model: ParserModel, name: str) -> None:
+    """Into a model that was built for it. The encoder is the model's, if that names one."""
+    manifest = read_manifest(name)
     tok2vec = model.get_ref("tok2vec")
-    name = encoder_factory(tok2vec).name or manifest["encoder"]
-    load_encoder(tok2vec, name)
-    if not math.isclose(_fingerprint(model), manifest["encoder_fingerprint"], rel_tol=1e-3):
+    own = encoder_factory(tok2vec).name
+    load_encoder(tok2vec, own or manifest.encoder, None if own else manifest.encoder_revision)
+    encoder = _encoder_shim(model)
+    if place := encoder.module.pretrained.differs_from(manifest.encoder_fingerprint):
         raise ModelError(
-            f"the bundled parser for {language!r} was trained over {manifest['encoder']}, "
-            f"and {name!r} has other weights"
+            f"the bundled parser {name!r} was trained over {manifest.encoder}, "
+            f"and {own or manifest.encoder!r} has other weights (at {place})"
         )
-    stored = safetensors.torch.load_file(BUNDLES / language / _WEIGHTS)
-    head = head_shim(model).build(manifest["head"])
-    for part, module in (("encoder", _encoder_shim(model).module), ("head", head)):
-        for key, weight in module.named_parameters():
-            if weight.requires_grad and not key.startswith(_SIDE_TASKS):
-                source = stored.pop(f"{part}.{key}", None)
-                if source is None or source.shape != weight.shape:
-                    raise _misfit(language, key)
-                weight.data.copy_(source)
+    stored = read_tensors(BUNDLES / name / WEIGHTS)
+    head = head_shim(model).build(manifest.head)
+    for key, weight in _named(encoder.trained_weights(), head.parsing_weights()).items():  # type: ignore[operator]
+        source = stored.pop(key, None)
+        if source is None or source.shape != weight.shape:
+            raise _misfit(name, key)
+        weight.data.copy_(source)
     # A reorderer needs only a part of the head, but no layer of what it has may be left over.
     used = ("encoder.", *(f"head.{child}." for child, _ in head.named_children()))
     for key in stored:
         if key.startswith(used):
-            raise _misfit(language, key)
-    head_shim(model).set_module(head, manifest["head"].copy)
+            raise _misfit(name, key)
+    head_shim(model).set_module(head, manifest.head.copy)
 
 
-def save_bundle(model: ParserModel, folder: Path, encoder: str) -> None:
+def save_bundle(
+    model: ParserModel, config: Config, folder: Path, encoder: str, revision: str | None = None
+) -> None:
     """Write what was trained, in half precision. `encoder` is the name that users will fetch."""
-    weights = {
-        f"{part}.{key}": weight.detach().cpu().half().contiguous()
-        for part, shim in (("encoder", _encoder_shim(model)), ("head", head_shim(model)))
-        for key, weight in shim.trained_weights().items()
-        if not key.startswith(_SIDE_TASKS)
-    }
-    manifest: dict[str, Any] = {
-        "version": VERSION,
-        "encoder": encoder,
-        "encoder_fingerprint": _fingerprint(model),
-        "head": head_shim(model).spec,
-    }
+    shim, head = _encoder_shim(model), head_shim(model)
+    weights = _named(shim.trained_weights(), head.module.parsing_weights())
+    halves = {key: weight.detach().cpu().half().contiguous() for key, weight in weights.items()}
+    fingerprint = shim.module.pretrained.fingerprint()
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / _WEIGHTS).write_bytes(safetensors.torch.save(weights))
-    (folder / _MANIFEST).write_text(json.dumps(manifest) + "\n", encoding="utf8")
+    (folder / WEIGHTS).write_bytes(safetensors.torch.save(halves))
+    Manifest(bundled_config(config), head.spec, encoder, revision, fingerprint).write(folder)
 
 
-def _manifest(language: str) -> dict[str, Any]:
-    return json.loads((BUNDLES / language / _MANIFEST).read_text(encoding="utf8"))
+def _named(encoder: dict[str, Tensor], head: dict[str, Tensor]) -> dict[str, Tensor]:
+    parts = {"encoder": encoder, "head": head}
+    return {f"{part}.{key}": weight for part in parts for key, weight in parts[part].items()}
 
 
 def _encoder_shim(model: ParserModel) -> ModuleShim:
     return cast(ModuleShim, model.get_ref("tok2vec").shims[0])
 
 
-def _fingerprint(model: ParserModel) -> float:
-    """A number that tells encoders apart, and that rounding their weights hardly changes."""
-    table = _encoder_shim(model).module.pretrained.transformer.get_input_embeddings().weight
-    return float(table[:1000].detach().abs().sum(dtype=torch.float32))
-
-
-def _misfit(language: str, key: str) -> ModelError:
+def _misfit(name: str, key: str) -> ModelError:
     return ModelError(
-        f"the bundled parser for {language!r} doesn't fit this model's settings (at {key}); "
+        f"the bundled parser {name!r} doesn't fit this model's settings (at {key}); "
         f"use the default sizes, or train the model"
     )

@@ -1,6 +1,6 @@
 """The registered architectures. `docs/training.md` explains their settings."""
 
-from ..networks.heads.reordering_parser import Reorderer, ReorderingParser
+from ..networks.heads.reordering_parser import RelationParser, Reorderer, ReorderingParser
 from .encoder import Tok2Vec
 from .parser import ParserModel, wrap_head
 
@@ -51,6 +51,38 @@ def build_reordering_parser(
         depth=depth,
         action_width=action_width,
         span_width=span_width,
+        orders=orders,
+        side_weight=side_weight,
+        dropout=dropout,
+        rearrangement=rearrangement,
+        chains=chains,
+    )
+
+
+def build_reordering_parser_v2(
+    tok2vec: Tok2Vec,
+    width: int = 256,
+    depth: int = 1,
+    action_width: int = 200,
+    span_width: int = 192,
+    node_width: int = 128,
+    orders: int = 4,
+    side_weight: float = 1.0,
+    dropout: float = 0.15,
+    rearrangement: str = "search",
+    chains: bool = False,
+    learn_rate_scale: float = 1.0,
+) -> ParserModel:
+    """`spacy_disco.ReorderingParser.v2`, which adds functions and secondary edges."""
+    return wrap_head(
+        tok2vec,
+        RelationParser,
+        learn_rate_scale,
+        width=width,
+        depth=depth,
+        action_width=action_width,
+        span_width=span_width,
+        node_width=node_width,
         orders=orders,
         side_weight=side_weight,
         dropout=dropout,

@@ -1,5 +1,6 @@
 """Batches of sentences of like length, bounded by what they cost."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from ..errors import DiscoWarning
 
 MAX_WORDS = 1024
 _GPU_SCALE = 16
+_FULL = re.compile("DefaultCPUAllocator|bad_alloc|could not create a memory|ALLOC_FAILED")
+"""On a CPU and in some libraries, torch raises a plain `RuntimeError` for want of memory."""
 
 
 def batch_by_cost(lengths: Sequence[int], scale: float = 1.0) -> Iterator[list[int]]:
@@ -39,9 +42,16 @@ class Batcher:
     ceiling: float = _GPU_SCALE
 
     def run(
-        self, lengths: Sequence[int], device: torch.device, process: Callable[[list[int]], None]
+        self,
+        lengths: Sequence[int],
+        device: torch.device,
+        process: Callable[[list[int]], None],
+        undo: Callable[[], None] | None = None,
     ) -> None:
-        """Call `process` with the indices of each batch."""
+        """Call `process` with the indices of each batch.
+
+        With `undo`, a batch that doesn't fit is followed by that call, and all start again.
+        """
         pending = sorted(range(len(lengths)), key=lengths.__getitem__)
         while pending:
             scale = min(self.ceiling, 1 if device.type == "cpu" else _GPU_SCALE)
@@ -52,6 +62,9 @@ class Batcher:
                     self.ceiling = _cost(len(batch), lengths[batch[-1]]) / 2
                     message = "a batch did not fit into memory, so batches are smaller from now on"
                     warnings.warn(message, DiscoWarning, stacklevel=1)
+                    if undo is not None:
+                        undo()
+                        done = 0
                     break
                 done += len(batch)
             pending = pending[done:]
@@ -61,8 +74,11 @@ def _fits(process: Callable[[list[int]], None], batch: list[int]) -> bool:
     """On return, the error and the tensors that its frames held are gone."""
     try:
         process(batch)
-    except (torch.OutOfMemoryError, MemoryError):
-        if len(batch) == 1:
+    except (RuntimeError, MemoryError) as error:
+        is_full = isinstance(error, torch.OutOfMemoryError | MemoryError) or _FULL.search(
+            str(error)
+        )
+        if len(batch) == 1 or not is_full:
             raise
         return False
     return True

@@ -39,10 +39,10 @@ class EncoderFactory:
 
         return self._adapt(Pretrained.from_description(spec))
 
-    def load(self, name: str) -> "WordEncoder":
+    def load(self, name: str, revision: str | None = None) -> "WordEncoder":
         from ..networks.encoders.pretrained import Pretrained
 
-        return self._adapt(Pretrained.load(name, self.dropout))
+        return self._adapt(Pretrained.load(name, self.dropout, revision))
 
     def _adapt(self, pretrained: "Pretrained") -> "WordEncoder":
         from ..networks.encoders.transformer import WordEncoder
@@ -92,9 +92,9 @@ def set_precision(model: Model[Any, Any], precision: str) -> None:
                 shim.module.precision = precision
 
 
-def load_encoder(model: Tok2Vec, name: str) -> None:
+def load_encoder(model: Tok2Vec, name: str, revision: str | None = None) -> None:
     """Give the layer the pretrained weights of that name or folder, and fresh adapters."""
-    encoder = encoder_factory(model).load(name)
+    encoder = encoder_factory(model).load(name, revision)
     cast(ModuleShim, model.shims[0]).set_module(encoder, encoder.pretrained.describe)
     model.set_dim("nO", encoder.width, force=True)
 

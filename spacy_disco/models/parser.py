@@ -14,6 +14,7 @@ from ..errors import ModelError
 from ..networks.head import Head, lengths_of
 from ..trees import Tree
 from .encoder import Tok2Vec
+from .gradients import remember_gradients
 from .shim import ModuleShim, Spec
 from .vectors import Item, vector_source
 
@@ -121,8 +122,16 @@ def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, 
         backprop(cast(list[Floats2d], model.ops.unpad(cast(Any, gradient), sizes)))
         losses.append(loss.item())
 
+    restore = remember_gradients(model) if is_train else None
+
+    def undo() -> None:
+        assert restore is not None
+        restore()
+        source.forget()
+        losses.clear()
+
     with shim.running(is_train) as head:
-        shim.batcher.run(lengths, shim.device, process)
+        shim.batcher.run(lengths, shim.device, process, undo if is_train else None)
 
     def finish(unused: object) -> None:
         source.finish()

@@ -5,12 +5,12 @@ import multiprocessing
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import safetensors.torch
 import torch
 from safetensors import SafetensorError
-from thinc.api import Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from torch import Tensor, nn
 
 from ..errors import ModelError
@@ -34,6 +34,7 @@ class ModuleShim(PyTorchShim):
         self.build = build
         self.learn_rate_scale = learn_rate_scale
         self.batcher = Batcher()
+        self.home = get_torch_default_device()  # thinc's default is that of a thread.
         self._describe: Callable[[], Spec] = dict
 
     @property
@@ -58,7 +59,7 @@ class ModuleShim(PyTorchShim):
 
     def set_module(self, module: nn.Module, describe: Callable[[], Spec]) -> None:
         """`describe` gives the spec. It is called only for saving, as a spec can be large."""
-        self._model = module.to(get_torch_default_device()).eval()
+        self._model = module.to(self.home).eval()
         self._describe = describe
 
     def annotate(self, name: str, value: object) -> None:
@@ -120,6 +121,7 @@ class ModuleShim(PyTorchShim):
                 module.weights_changed()
 
     def to_device(self, device_type: str, device_id: int) -> None:
+        self.home = torch.device("cpu") if device_type == "cpu" else torch.device("cuda", device_id)
         if self.is_built:
             super().to_device(device_type, device_id)
 
@@ -143,15 +145,16 @@ class ModuleShim(PyTorchShim):
         draft = Path(path).with_suffix(".draft")
         draft.touch()
         mode = draft.stat().st_mode  # safetensors would let no one else read it.
-        safetensors.torch.save_file(self._tensors() if self.is_built else {}, draft)
-        draft.chmod(mode)
-        draft.replace(path)
+        try:
+            safetensors.torch.save_file(self._tensors() if self.is_built else {}, draft)
+            draft.chmod(mode)
+            draft.replace(path)
+        except (OSError, SafetensorError) as error:
+            draft.unlink(missing_ok=True)
+            raise ModelError(f"{path}: it can't be written: {error}") from error
 
     def from_disk(self, path: str | Path) -> "ModuleShim":
-        try:
-            return self._load(safetensors.torch.load_file(path))
-        except (FileNotFoundError, SafetensorError) as error:
-            raise ModelError(f"{path}: the weights can't be read: {error}") from error
+        return self._load(read_tensors(path), f"{path}: ")
 
     def _tensors(self) -> dict[str, Tensor]:
         header = bytearray(json.dumps({"version": VERSION, "spec": self.spec}).encode())
@@ -159,21 +162,23 @@ class ModuleShim(PyTorchShim):
         tensors = {name: weight.cpu().contiguous() for name, weight in weights.items()}
         return {**tensors, _HEADER: torch.frombuffer(header, dtype=torch.uint8)}
 
-    def _load(self, tensors: dict[str, Tensor]) -> "ModuleShim":
+    def _load(self, tensors: dict[str, Tensor], place: str = "") -> "ModuleShim":
         if not tensors:
             self._model = None
             return self
+        if _HEADER not in tensors:
+            raise ModelError(f"{place}these are not the weights of a spacy_disco model")
         header = json.loads(tensors.pop(_HEADER).numpy().tobytes())
         if header["version"] != VERSION:
             raise ModelError(
-                f"the weights have format {header['version']}, and this release of spacy_disco "
-                f"reads format {VERSION}"
+                f"{place}the weights have format {header['version']}, and this release of "
+                f"spacy_disco reads format {VERSION}"
             )
         module = self.build(header["spec"])
         try:
             module.load_state_dict(tensors, assign=True)
         except RuntimeError as error:
-            raise ModelError(f"the weights don't fit the model in the config: {error}") from error
+            raise ModelError(f"{place}the weights don't fit the config's model: {error}") from error
         self.set_module(module, header["spec"].copy)
         return self
 
@@ -182,3 +187,21 @@ class ModuleShim(PyTorchShim):
 
     def __setstate__(self, state: bytes) -> None:
         self.from_bytes(state)
+
+
+def read_tensors(path: str | Path) -> dict[str, Tensor]:
+    try:
+        return safetensors.torch.load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise ModelError(
+            f"{path}: the weights can't be read ({error}); the file may be missing, cut short, or "
+            f"a pointer that git-LFS has not replaced"
+        ) from error
+
+
+def place_like(model: Model[Any, Any], other: Model[Any, Any]) -> None:
+    """Give a model with no weights yet the device of another, whichever thread this is."""
+    for node in model.walk():
+        node.ops = other.ops
+        for shim in node.shims:
+            cast(ModuleShim, shim).home = cast(ModuleShim, other.shims[0]).home

@@ -10,6 +10,7 @@ from typing import Any
 
 from thinc.api import Model
 
+from ..errors import ModelError
 from ..formats.output import write_whole
 from .shim import ModuleShim
 
@@ -23,7 +24,10 @@ def save_model(model: Model[Any, Any], folder: Path) -> None:
 
 
 def load_model(model: Model[Any, Any], folder: Path) -> None:
-    model.from_disk(folder / "model")
+    try:
+        model.from_disk(folder / "model")
+    except (OSError, ValueError, TypeError) as error:
+        raise ModelError(f"{folder / 'model'}: it can't be read as this model: {error}") from error
     for path, shim in _files(model, folder):
         shim.from_disk(path)
 

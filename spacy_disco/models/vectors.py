@@ -33,6 +33,9 @@ class Item:
 class VectorSource(Protocol):
     def __call__(self, items: Sequence[Item]) -> tuple[list[Floats2d], Backprop]: ...
 
+    def forget(self) -> None:
+        """Drop the gradients that are held for `finish`."""
+
     def finish(self) -> None:
         """Called once, after the last batch."""
 
@@ -63,6 +66,9 @@ class OwnVectors:
         ]
         return self.tok2vec(docs, self.is_train)
 
+    def forget(self) -> None:
+        """It holds none."""
+
     def finish(self) -> None:
         """Each batch has already sent its gradient back."""
 
@@ -92,6 +98,10 @@ class SharedVectors:
 
         pairs = zip(items, rows, strict=True)
         return [self.vectors[item.doc][tokens] for item, tokens in pairs], collect
+
+    def forget(self) -> None:
+        for gradient in self.gradients:
+            gradient.fill(0)
 
     def finish(self) -> None:
         if self.is_train:

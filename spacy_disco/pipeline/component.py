@@ -3,9 +3,11 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice
+from multiprocessing.context import get_spawning_popen
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -15,6 +17,7 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
 from ..bundles import loading as bundles
+from ..bundles.settings import build_model, takes_bundle
 from ..decoding.analysis import Labels
 from ..decoding.calibration import calibrated
 from ..errors import DiscoError, DiscoWarning, ModelError
@@ -31,9 +34,12 @@ from .sentences import (
     gold_trees,
     join_pieces,
     sentence_tokens,
+    split_sentences,
 )
 
 _LOADING = threading.Lock()
+_BUNDLED_MODEL = "bundled_model"
+"""In `cfg`: the architecture and settings of the bundle that the weights come from."""
 
 
 class DiscoComponent(TrainablePipe):
@@ -46,6 +52,7 @@ class DiscoComponent(TrainablePipe):
         name: str,
         *,
         language: str,
+        parser: str = bundles.DEFAULT_PARSER,
         encoder: str | None = None,
         precision: str | None = None,
         max_length: int = 300,
@@ -54,14 +61,15 @@ class DiscoComponent(TrainablePipe):
         if max_length < 1:
             raise DiscoError(f"{name}: max_length must be at least 1, not {max_length}")
         self.vocab = vocab
-        self.model = model
+        self.model = self._configured = model
         self.name = name
         self.cfg: dict[str, Any] = {}
         self.language = language
+        self.bundle = bundles.bundle_name(language, parser)
         self.max_length = max_length
         self.scorer = scorer
-        self._may_use_bundle = False
-        if bundles.takes_bundle(model):
+        self._may_use_bundle = self._is_as_bundled = self._lacks_trees = False
+        if takes_bundle(model):
             factory = encoder_factory(model.get_ref("tok2vec"))
             self._may_use_bundle = factory.name is None
             factory.name = encoder or factory.name
@@ -69,8 +77,10 @@ class DiscoComponent(TrainablePipe):
             raise ModelError(f"{name}: encoder is set, but this model has no pretrained encoder")
         if precision is not None:
             set_precision(model, precision)
+        if parser != bundles.DEFAULT_PARSER:
+            bundles.read_manifest(self.bundle)
         # This is no error yet, as the component may still be trained or loaded.
-        if self._may_use_bundle and not encoder and language not in bundles.bundled_languages():
+        elif self._may_use_bundle and not encoder and language not in bundles.bundle_names():
             warnings.warn(bundles.missing_bundle_message(language), DiscoWarning, stacklevel=1)
 
     @property
@@ -79,14 +89,28 @@ class DiscoComponent(TrainablePipe):
         shim = head_shim(self.model)
         if shim.is_built:
             return shim.spec["labels"]
-        return bundles.bundle_labels(self.language) if self._may_use_bundle else {}
+        if self._may_use_bundle and self.bundle in bundles.bundle_names():
+            return bundles.read_manifest(self.bundle).head["labels"]
+        return {}
 
     def load(self) -> None:
         """Load the bundled parser now, if it is needed, and not when the first Doc comes."""
         if self._may_use_bundle and not head_shim(self.model).is_built:
             with _LOADING:
                 if not head_shim(self.model).is_built:
-                    bundles.load_bundle(self.model, self.language)
+                    self._load_bundle()
+
+    def _load_bundle(self) -> None:
+        config = bundles.read_manifest(self.bundle).model
+        model = build_model(config, self._configured)
+        bundles.load_bundle(model, self.bundle)
+        self.cfg[_BUNDLED_MODEL], self.model, self._is_as_bundled = config, model, True
+
+    def _expect_weights(self) -> None:
+        """Take the model that `cfg` names, which is a bundle's, or else the configured one."""
+        config = self.cfg.get(_BUNDLED_MODEL)
+        self.model = self._configured if config is None else build_model(config, self._configured)
+        self._is_as_bundled = self._lacks_trees = False
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Parsed]]:
         """For each Doc, the results for its sentences."""
@@ -95,6 +119,7 @@ class DiscoComponent(TrainablePipe):
     def _analyse(self, docs: Iterable[Doc], alternatives: int = 0) -> list[list[Parsed]]:
         self.load()
         docs = list(docs)
+        split_sentences(docs)
         items: list[Item] = []
         plan: list[tuple[int, list[Token], int, bool]] = []
         for number, doc in enumerate(docs):
@@ -131,6 +156,9 @@ class DiscoComponent(TrainablePipe):
         validate_examples(examples, f"{type(self).__name__}.update")
         losses = {} if losses is None else losses
         items = gold_items(examples, self.max_length, listens(self.model.get_ref("tok2vec")))
+        if self._lacks_trees and examples and not items:
+            raise DiscoError(f"{self.name}: the training data {NO_TREES}")
+        self._is_as_bundled = self._lacks_trees = False
         head_shim(self.model).annotate(CALIBRATION, None)  # It was fitted to the old weights.
         set_dropout_rate(self.model, drop)
         output, backprop = self.model.begin_update(Batch([eg.predicted for eg in examples], items))
@@ -148,13 +176,19 @@ class DiscoComponent(TrainablePipe):
         labels: Labels | None = None,
         bundled: bool = False,
     ) -> None:
-        """Start fresh with the examples' labels, or with `bundled` from the bundled parser."""
+        """Start fresh with the examples' labels, or with `bundled` from the bundled parser.
+
+        With no trees to learn from, as in a bare `nlp.initialize()`, a default component stays the
+        bundled parser. It is then `update` that asks for trees.
+        """
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         has_trees = next(gold_trees(get_examples()), None) is not None
-        # `nlp.initialize()` with no examples at all leaves a default component as it was.
-        if bundled or (self._may_use_bundle and not has_trees and _is_dummy(get_examples())):
-            bundles.load_bundle(self.model, self.language)
+        if bundled or (self._may_use_bundle and not has_trees and labels is None):
+            self._load_bundle()
+            self._lacks_trees = not has_trees
             return
+        self.cfg.pop(_BUNDLED_MODEL, None)
+        self._expect_weights()
         if labels is None:
             if not has_trees:
                 raise DiscoError(f"{self.name}: the training data {NO_TREES}")
@@ -172,11 +206,35 @@ class DiscoComponent(TrainablePipe):
         if "model" not in exclude:
             save_model(self.model, Path(path))
 
+    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> Self:
+        if self._read_settings(partial(super().from_bytes, bytes_data), exclude):
+            super().from_bytes(bytes_data, exclude=["cfg", "vocab"])
+        return self
+
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Self:
-        super().from_disk(path, exclude=[*exclude, "model"])
-        if "model" not in exclude:
+        if self._read_settings(partial(super().from_disk, path), exclude):
             load_model(self.model, Path(path))
         return self
+
+    def _read_settings(self, read: Callable[..., object], exclude: Sequence[str]) -> bool:
+        """Read all but the weights, and tell whether those are to follow."""
+        if "model" in exclude:
+            read(exclude=[*exclude, "cfg"])
+            return False
+        self.cfg.pop(_BUNDLED_MODEL, None)
+        read(exclude=[*exclude, "model"])
+        self._expect_weights()
+        return True
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A process that is being spawned maps the bundle's files itself, and gets no copy."""
+        if not self._is_as_bundled or not self._may_use_bundle or get_spawning_popen() is None:
+            return super().__reduce_ex__(protocol)
+        model, self.model = self.model, self._configured
+        try:
+            return super().__reduce_ex__(protocol)
+        finally:
+            self.model = model
 
     def _load_for_saving(self, exclude: Sequence[str]) -> None:
         """A saved pipeline holds everything, even if it has not parsed anything yet."""
@@ -185,8 +243,3 @@ class DiscoComponent(TrainablePipe):
 
     def _given_orders(self, doc: Doc, sentences: list[list[Token]]) -> list[list[int] | None]:
         return [None] * len(sentences)
-
-
-def _is_dummy(examples: Iterable[Example]) -> bool:
-    """Whether these are the stand-in that spaCy makes when it is given no examples."""
-    return [example.text.split() for example in islice(examples, 2)] == [["x", "y", "z"]]

@@ -17,6 +17,8 @@ from .calibration import CALIBRATION, fit_scalings
 from .component import DiscoComponent
 from .sentences import Parsed
 
+MAX_N_BEST = 1000
+
 
 class DiscoConstituency(DiscoComponent):
     """Stores a tree for each sentence. It follows an order that was set before it."""
@@ -46,8 +48,8 @@ class DiscoConstituency(DiscoComponent):
 
     def n_best_batch(self, docs: Iterable[Doc], n: int) -> list[list[list[Tree]]]:
         """`n_best` for each of many Docs, which is faster than one at a time."""
-        if n < 1:
-            raise DiscoError(f"{self.name}: n must be at least 1, not {n}")
+        if not 1 <= n <= MAX_N_BEST:
+            raise DiscoError(f"{self.name}: n must be at least 1 and at most {MAX_N_BEST}, not {n}")
         if n > 1:
             self._require_scores()
         return [
@@ -68,6 +70,7 @@ class DiscoConstituency(DiscoComponent):
         """
         self._require_scores()
         self.load()
+        self._is_as_bundled = False
         shim = head_shim(self.model)
         scalings = shim.spec.get(CALIBRATION)
         shim.annotate(CALIBRATION, None)

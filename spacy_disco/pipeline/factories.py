@@ -19,6 +19,7 @@ def _default_config(architecture: str, scorer: str) -> dict[str, Any]:
             "@architectures": architecture,
             "tok2vec": {"@architectures": "spacy_disco.TransformerEncoder.v1"},
         },
+        "parser": "accurate",
         "encoder": None,
         "precision": None,
         "max_length": 300,
@@ -40,6 +41,7 @@ def make_disco_reorder(
     precision: str | None,
     max_length: int,
     scorer: Scorer | None,
+    parser: str = "accurate",
 ) -> Any:
     from .reorder import DiscoReorder
 
@@ -48,6 +50,7 @@ def make_disco_reorder(
         model,
         name,
         language=nlp.lang or "xx",
+        parser=parser,
         encoder=encoder,
         precision=precision,
         max_length=max_length,
@@ -66,10 +69,15 @@ def make_disco_reorder(
         "token._.disco_parent",
     ],
     default_config={
-        **_default_config("spacy_disco.ReorderingParser.v1", "spacy_disco.tree_scorer.v1"),
+        **_default_config("spacy_disco.ReorderingParser.v2", "spacy_disco.tree_scorer.v1"),
         "set_tags": False,
     },
-    default_score_weights={"bracket_f1": 0.75, "disco_f1": 0.25, "leaf_tag_acc": 0.0},
+    default_score_weights={
+        "bracket_f1": 0.75,
+        "disco_f1": 0.25,
+        "leaf_tag_acc": 0.0,
+        "function_f1": 0.0,
+    },
 )
 def make_disco_constituency(
     nlp: Language,
@@ -80,6 +88,7 @@ def make_disco_constituency(
     max_length: int,
     set_tags: bool,
     scorer: Scorer | None,
+    parser: str = "accurate",
 ) -> Any:
     from .constituency import DiscoConstituency
 
@@ -88,6 +97,7 @@ def make_disco_constituency(
         model,
         name,
         language=nlp.lang or "xx",
+        parser=parser,
         encoder=encoder,
         precision=precision,
         max_length=max_length,

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy
 import pytest
 import spacy
@@ -154,3 +156,28 @@ def test_parsing_follows_the_adapters_as_they_learn(transformer_folder):
 def test_an_untrained_pipeline_can_be_saved_and_loaded(tmp_path):
     tiny.pipeline(disco_constituency=tiny.parser_config()).to_disk(tmp_path)
     assert not head_of(spacy.load(tmp_path)).is_built
+
+
+@pytest.mark.parametrize(
+    "error", [torch.OutOfMemoryError(), RuntimeError("DefaultCPUAllocator: can't allocate memory")]
+)
+def test_a_backward_pass_that_runs_out_of_memory_counts_once(error, nlp_folder):
+    def gradients(fails):
+        nlp = spacy.load(nlp_folder)
+        model = nlp.get_pipe("disco_constituency").model
+        examples = tiny.examples_of(nlp, sample_trees("test"))
+        nlp.update(examples[:2], sgd=False)  # What an earlier part of the step added must stay.
+        errors = [error] * fails
+
+        def fail(gradient):
+            if errors:
+                raise errors.pop()
+
+        head_of(nlp).module.context.projection.weight.register_hook(fail)
+        with pytest.warns(DiscoWarning, match="smaller") if fails else nullcontext():
+            loss = nlp.update(examples, sgd=False)["disco_constituency"]
+        found = [weight.grad for weight in head_of(nlp).module.parameters()]
+        found += [node.get_grad(name) for node in model.walk() for name in node.grad_names]
+        return numpy.concatenate([[loss], *(numpy.ravel(gradient) for gradient in found)])
+
+    numpy.testing.assert_allclose(gradients(True), gradients(False), atol=1e-4, rtol=1e-3)

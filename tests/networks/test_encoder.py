@@ -7,7 +7,7 @@ from spacy_disco import ModelError
 from spacy_disco.networks.encoders.frozen_cache import FrozenCache
 from spacy_disco.networks.encoders.int8 import Int8Matrix
 from spacy_disco.networks.encoders.precision import choose_dtype
-from spacy_disco.networks.encoders.pretrained import Pretrained
+from spacy_disco.networks.encoders.pretrained import Pretrained, cached_revision
 from spacy_disco.networks.encoders.transformer import WordEncoder
 from spacy_disco.networks.layers import BiLSTM
 
@@ -208,3 +208,37 @@ def test_frozen_layers_run_once_while_the_cache_has_room(transformer_folder, roo
         found, wanted = _gradients(cached, direction), _gradients(plain, direction)
         torch.testing.assert_close(found, wanted, atol=0.01, rtol=0.01)
     assert len(calls) == runs
+
+
+@pytest.mark.parametrize("content", [b"version 1\noid sha256:0\nsize 9\n", None])
+def test_damaged_weights_are_named(content, transformer_folder, tmp_path):
+    path = shutil.copytree(transformer_folder, tmp_path / "a") / "model.safetensors"
+    path.write_bytes(content or path.read_bytes()[:-100])
+    with pytest.raises(ModelError, match="its weights are damaged"):
+        Pretrained.load(str(path.parent), 0.0)
+
+
+def test_models_of_other_kinds_are_refused(tmp_path):
+    from transformers import CanineConfig, CanineTokenizer, T5Config
+
+    T5Config().save_pretrained(tmp_path / "t5")
+    for part in (CanineConfig(), CanineTokenizer()):
+        part.save_pretrained(tmp_path / "canine")
+    for name, message in (("t5", "has a decoder"), ("canine", "no fast tokenizer")):
+        with pytest.raises(ModelError, match=message):
+            Pretrained.load(str(tmp_path / name), 0.0)
+
+
+@pytest.mark.parametrize("revision", [None, "a" * 40, "b" * 40])
+def test_a_cached_encoder_loads_without_the_hub(
+    revision, transformer_folder, tmp_path, monkeypatch
+):
+    repository = tmp_path / "models--tiny--encoder"
+    shutil.copytree(transformer_folder, repository / "snapshots" / ("a" * 40))
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text("a" * 40)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    for call in ("socket.getaddrinfo", "socket.socket.connect"):
+        monkeypatch.setattr(call, lambda *_, **__: pytest.fail("the hub was asked"))
+    assert Pretrained.load("tiny/encoder", 0.0, revision).transformer.config.hidden_size == 32
+    assert cached_revision("tiny/encoder") == "a" * 40

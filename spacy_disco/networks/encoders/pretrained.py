@@ -1,13 +1,20 @@
 """Getting a pretrained transformer, by name or from a folder, and rebuilding a saved one."""
 
 import json
+import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
+import numpy
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
+from huggingface_hub.errors import RevisionNotFoundError
+from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.initialization import no_init_weights
@@ -17,6 +24,8 @@ from .packing import PACKED_ATTENTION, first_position, is_packed
 from .wordpieces import PieceCutter
 
 _MAX_PIECES = 512
+_DAMAGE = (SafetensorError, UnpicklingError, EOFError)
+_FAULTS = (OSError, ValueError, RuntimeError, ImportError, *_DAMAGE)
 
 
 @dataclass
@@ -26,28 +35,28 @@ class Pretrained:
     unknown_id: int
 
     @staticmethod
-    def load(name: str, dropout: float) -> "Pretrained":
+    def load(name: str, dropout: float, revision: str | None = None) -> "Pretrained":
+        """From a folder or the hub's cache. The hub is asked only for what is not there."""
         try:
-            with _quiet():
-                config = AutoConfig.from_pretrained(name)
-                for setting, value in config.to_dict().items():
-                    if "dropout" in setting and isinstance(value, float):
-                        setattr(config, setting, dropout)
-                tokenizer = AutoTokenizer.from_pretrained(name)
-                if len(tokenizer) < config.vocab_size // 2:  # transformers makes up an empty one.
-                    raise ValueError("its tokenizer's files are missing")
-                transformer = AutoModel.from_pretrained(name, config=config, **_options(config))
-        except (OSError, ValueError) as error:
+            for folder in _cached(name, revision):
+                with suppress(*_FAULTS):
+                    return _load(folder, dropout)
+            try:
+                return _load(name, dropout, revision)
+            except OSError as error:  # A mirror may have the main branch alone.
+                if not isinstance(error.__cause__, RevisionNotFoundError):
+                    raise
+            return _load(name, dropout)
+        except _FAULTS as error:
+            cause = "its weights are damaged: " if isinstance(error, _DAMAGE) else ""
             raise ModelError(
-                f"the encoder {name!r} could not be loaded: {str(error).splitlines()[0]}\n"
+                f"the encoder {name!r} could not be loaded: {cause}"
+                f"{str(error).strip().partition(chr(10))[0]}\n"
                 f"To use a local folder, get the files on a machine that reaches huggingface.co "
                 f"(hf download NAME --local-dir FOLDER), and give the folder as "
                 f'config={{"encoder": FOLDER}} in add_pipe, --encoder on the command line, '
                 f"or --vars.encoder in training."
             ) from error
-        return Pretrained(
-            _without_pooler(transformer), tokenizer.backend_tokenizer, tokenizer.unk_token_id or 0
-        )
 
     @staticmethod
     def from_description(description: dict[str, Any]) -> "Pretrained":
@@ -65,11 +74,76 @@ class Pretrained:
         tokenizer = self.tokenizer.to_str()
         return {"config": config, "tokenizer": tokenizer, "unknown_id": self.unknown_id}
 
+    def fingerprint(self) -> dict[str, list[float]]:
+        """A few numbers from each weight that was not trained."""
+        weights = self.transformer.named_parameters()
+        return {
+            name: [float(f"{value:.5g}") for value in _sample(weight)]
+            for name, weight in weights
+            if not weight.requires_grad
+        }
+
+    def differs_from(self, fingerprint: dict[str, list[float]]) -> str | None:
+        """The first weight that is not as the fingerprint says, beyond rounding to 16 bits."""
+        weights = dict(self.transformer.named_parameters())
+        for name, wanted in fingerprint.items():
+            if name == "table":  # All that the first manifests had.
+                table = self.transformer.get_input_embeddings().weight
+                fits = math.isclose(table[:1000].detach().abs().sum(), wanted[0], rel_tol=1e-3)
+            else:
+                fits = name in weights and numpy.allclose(
+                    _sample(weights[name]), wanted, rtol=2**-8, atol=1e-6
+                )
+            if not fits:
+                return name
+        return None
+
     def piece_cutter(self) -> PieceCutter:
         config = self.transformer.config
         positions = getattr(config, "max_position_embeddings", -1) - first_position(config)
         limit = positions if 0 < positions < _MAX_PIECES else _MAX_PIECES
         return PieceCutter(self.tokenizer, self.unknown_id, limit)
+
+
+def cached_revision(name: str) -> str | None:
+    """The hub's commit that the name stands for in the cache."""
+    return next((Path(folder).name for folder in _cached(name, None)), None)
+
+
+def _cached(name: str, revision: str | None) -> Iterator[str]:
+    for wanted in () if Path(name).is_dir() else dict.fromkeys([revision, None]):
+        with suppress(ValueError):  # It is no name on the hub.
+            if isinstance(
+                file := try_to_load_from_cache(name, "config.json", revision=wanted), str
+            ):
+                yield str(Path(file).parent)
+
+
+def _load(name: str, dropout: float, revision: str | None = None) -> Pretrained:
+    with _quiet():
+        config = AutoConfig.from_pretrained(name, revision=revision)
+        if getattr(config, "is_encoder_decoder", False):
+            raise ValueError(f"a {config.model_type} model has a decoder; use an encoder like BERT")
+        for setting, value in config.to_dict().items():
+            if "dropout" in setting and isinstance(value, float):
+                setattr(config, setting, dropout)
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        if not hasattr(tokenizer, "backend_tokenizer"):
+            raise ValueError("it has no fast tokenizer (tokenizer.json)")
+        if len(tokenizer) < config.vocab_size // 2:  # transformers makes up an empty one.
+            raise ValueError("its tokenizer's files are missing")
+        transformer, report = AutoModel.from_pretrained(
+            name, config=config, revision=revision, output_loading_info=True, **_options(config)
+        )
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise ValueError(f"its file lacks {len(missing)} of its weights, such as {missing[0]}")
+    unknown_id = tokenizer.unk_token_id or 0
+    return Pretrained(_without_pooler(transformer), tokenizer.backend_tokenizer, unknown_id)
+
+
+def _sample(weight: torch.Tensor) -> list[float]:
+    flat = weight.detach().flatten()
+    return flat[[len(flat) * place // 7 for place in range(1, 7)]].tolist()
 
 
 def _options(config: Any) -> dict[str, Any]:

@@ -9,12 +9,14 @@ from torch import Tensor
 
 from ...decoding.analysis import Floats, Labels, chains_of
 from ...decoding.orders import OrderDecoder
+from ...decoding.relations import Nodes, RelationDecoder
 from ...decoding.trees import TreeDecoder
 from ...trees import Tree
 from ..head import Head, lengths_of, pad_integers, to_array
 from ..layers import Context
 from .actions import ActionScorer
 from .charts import SpanLogits
+from .nodes import NodeLogits, NodeScorer, node_labels
 from .side_tasks import SideTasks, side_labels
 from .spans import SpanScorer
 from .tagger import Tagger
@@ -39,6 +41,9 @@ class _Scores:
         padded = pad_integers(orders, 0, self.states.device)
         words = self.states[rows, : padded.shape[1]]
         return SpanLogits(self.head.spans(words, self.lengths[rows], padded)[0])
+
+    def nodes(self, nodes: Nodes) -> NodeLogits:
+        return NodeLogits(self.head.nodes, self.head.nodes(self.states, nodes))
 
 
 class Reorderer(Head):
@@ -106,7 +111,9 @@ class ReorderingParser(Reorderer):
         return super().collect_labels(trees) | side_labels(trees)
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
-        states, lengths = self._states(vectors, trees)
+        return self._loss(*self._states(vectors, trees), trees)
+
+    def _loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
         loss = (
             self.tagger.loss(states, trees)
             + self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
@@ -115,3 +122,23 @@ class ReorderingParser(Reorderer):
         if not self.side_weight:
             return loss
         return loss + self.side_weight * self.side_tasks.loss(states, lengths, trees)
+
+
+class RelationParser(ReorderingParser):
+    """Also scores functions and secondary edges, where its treebank has them."""
+
+    def __init__(self, input_width: int, labels: Labels, *, node_width: int, **parser: Any) -> None:
+        super().__init__(input_width, labels, **parser)
+        self.nodes = None
+        if "nodes" in labels:
+            self.nodes = NodeScorer(parser["width"], node_width, parser["dropout"], labels)
+            self.decoder = RelationDecoder(**vars(self.decoder))
+
+    @classmethod
+    def collect_labels(cls, trees: Iterable[Tree]) -> Labels:
+        trees = list(trees)
+        return super().collect_labels(trees) | node_labels(trees)
+
+    def _loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
+        loss = super()._loss(states, lengths, trees)
+        return loss if self.nodes is None else loss + self.nodes.loss(states, trees)

@@ -1,0 +1,124 @@
+"""Classifying the nodes of a tree: their functions, and the secondary edges between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy
+import torch
+from torch import Tensor, nn
+
+from ...decoding.analysis import Floats, Integers, Labels, numbered
+from ...decoding.relations import MAX_STEPS, NO_EDGE, Nodes, node_classes
+from ...trees import Tree
+from ..head import PADDING, to_array
+
+_ROUNDS = 2
+_EDGE_WIDTH = 48
+
+
+def node_labels(trees: Sequence[Tree]) -> Labels:
+    """None, if the treebank has neither functions nor secondary edges."""
+    edges = {edge.function or "" for tree in trees for edge in tree.secondary_edges}
+    if not edges and not any(any(tree.functions) for tree in trees):
+        return {}
+    found = {"nodes": {label for tree in trees for label in tree.labels}, "secondary": edges}
+    return {name: [[value] for value in sorted(values)] for name, values in found.items()}
+
+
+class NodeScorer(nn.Module):
+    """A node is its label and its first, last and mean word. Then it hears from its neighbours."""
+
+    def __init__(self, input_width: int, width: int, dropout: float, labels: Labels) -> None:
+        super().__init__()
+        self.classes = node_classes(labels)
+        self.function_classes = numbered(name for (name,) in labels["functions"])
+        self.edge_classes = numbered([None, *(name for (name,) in labels["secondary"])])
+        self.words = nn.Linear(input_width, 3 * width)
+        self.labels = nn.Embedding(len(self.classes) + 1, width, padding_idx=0)
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(_ROUNDS))
+        self.rounds = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(_ROUNDS))
+        self.functions = nn.Linear(width, len(self.function_classes))
+        self.edges = _EdgeScorer(width, len(self.edge_classes)) if labels["secondary"] else None
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, states: Tensor, nodes: Nodes) -> Tensor:
+        """(batch, n, input_width) -> (nodes, width)"""
+        labels, parents, words, bounds = (
+            torch.as_tensor(array, device=states.device)
+            for array in (nodes.labels, nodes.parents, nodes.words, nodes.bounds)
+        )
+        firsts, lasts, inner = self.words(states.flatten(0, 1)).chunk(3, dim=1)
+        vectors = (
+            self.labels(labels)
+            + firsts.index_select(0, words[bounds[:-1]])
+            + lasts.index_select(0, words[bounds[1:] - 1])
+            + nn.functional.embedding_bag(words, inner.contiguous(), bounds[:-1], mode="mean")
+        )
+        shares = torch.bincount(parents, minlength=len(parents)).clamp(min=1).rsqrt()[:, None]
+        for norm, layer in zip(self.norms, self.rounds, strict=True):
+            own = norm(vectors)
+            children = torch.zeros_like(own).index_add(0, parents, own) * shares
+            heard = layer(torch.cat([own, own.index_select(0, parents), children], dim=1))
+            vectors = own + self.dropout(nn.functional.gelu(heard))
+        return vectors
+
+    def loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
+        """On the gold trees. Functions that the scorer lacks are ignored."""
+        rows = [number * states.shape[1] for number in range(len(trees))]
+        nodes = Nodes.of(trees, rows, self.classes)
+        vectors = self(states, nodes)
+        names = [name or "" for tree in trees for name in tree.functions]
+        loss = _loss(
+            self.functions(vectors), [self.function_classes.get(n, PADDING) for n in names]
+        )
+        if self.edges is None:
+            return loss
+        pairs = nodes.pairs()
+        targets = numpy.full(len(pairs), NO_EDGE)
+        for tree, offset in zip(trees, nodes.offsets, strict=False):
+            for child, parent, name in tree.secondary_edges:
+                is_edge = (pairs[:, 0] == child + offset) & (pairs[:, 1] == parent + offset)
+                targets[is_edge] = self.edge_classes.get(name or "", PADDING)
+        return loss + _loss(self.edges(vectors, pairs), targets)
+
+
+class _EdgeScorer(nn.Module):
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.roles = nn.Linear(width, 4 * _EDGE_WIDTH)
+        self.ways = nn.Embedding(MAX_STEPS**2, _EDGE_WIDTH)
+        self.output = nn.Linear(_EDGE_WIDTH, classes)
+        with torch.no_grad():
+            self.output.bias[NO_EDGE] = 7.0  # Most pairs have no edge.
+
+    def forward(self, vectors: Tensor, pairs: Integers) -> Tensor:
+        """(nodes, width), (pairs, 3) -> (pairs, classes)"""
+        children, parents, ways = torch.as_tensor(pairs, device=vectors.device).unbind(dim=1)
+        child, child_gate, parent, parent_gate = (
+            role.index_select(0, rows)
+            for role, rows in zip(
+                self.roles(vectors).chunk(4, dim=1),
+                (children, children, parents, parents),
+                strict=True,
+            )
+        )
+        hidden = torch.addcmul(child + parent + self.ways(ways), child_gate, parent_gate)
+        return self.output(nn.functional.gelu(hidden))
+
+
+@dataclass(frozen=True)
+class NodeLogits:
+    scorer: NodeScorer
+    vectors: Tensor
+
+    def functions(self) -> Floats:
+        return to_array(self.scorer.functions(self.vectors))
+
+    def edges(self, pairs: Integers) -> Floats:
+        assert self.scorer.edges is not None
+        return to_array(self.scorer.edges(self.vectors, pairs))
+
+
+def _loss(scores: Tensor, classes: Sequence[int] | Integers) -> Tensor:
+    targets = torch.as_tensor(classes, device=scores.device)
+    return nn.functional.cross_entropy(scores, targets, reduction="sum")

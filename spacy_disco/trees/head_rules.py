@@ -20,7 +20,7 @@ _FOLDER = Path(__file__).with_name("schemes")
 _LISTS = ("signs", "functions", "avoid", "conjunctions")
 _TABLES = ("heads", "relations")
 _ANY = "*"
-_CONDITIONS = ("before", "after", "conjunct")
+_CONDITIONS = ("before", "after", "nearest", "conjunct", "no-NP")
 _AFTER_CATEGORY = re.compile(r"(?<=\w)(?:[-=*\[]|\(\w).*", re.DOTALL)
 
 

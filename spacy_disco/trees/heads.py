@@ -1,6 +1,7 @@
 """The heads of a tree's phrases, and the dependencies between words that follow from them."""
 
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from .words import is_mark
@@ -52,12 +53,9 @@ def find_dependencies(tree: "Tree") -> list[Dependency]:
     marks = _marks(tree)
     found = {}
     for node in tree.phrase_numbers:
-        children = tree.child_numbers[node]
-        coordinates = any(tree.labels[child] in tree.head_rules.conjunctions for child in children)
-        for child in children:
-            if child != tree.head_numbers[node]:
-                label = _label(tree, child, marks[child], coordinates)
-                found[words[child]] = Dependency(words[node], label)
+        for child, conditions in _dependents(tree, node):
+            label = _label(tree, child, marks[child], conditions)
+            found[words[child]] = Dependency(words[node], label)
     for tops in _sentences(tree):
         main = _main_node(tree, tops, marks)
         for top in tops:
@@ -67,12 +65,35 @@ def find_dependencies(tree: "Tree") -> list[Dependency]:
             elif top == main:
                 found[words[top]] = Dependency(None, "root")
             else:
-                head = words[main]
-                found[words[top]] = Dependency(head, _label(tree, top, marks[top]))
+                found[words[top]] = Dependency(words[main], _label(tree, top, marks[top], ()))
     return [found[word] for word in range(root)]
 
 
-def _label(tree: "Tree", node: int, is_punctuation: bool, is_coordinated: bool = False) -> str:
+def _dependents(tree: "Tree", node: int) -> Iterator[tuple[int, list[str]]]:
+    """Each child but the head, with the conditions of the rules that it meets."""
+    children, head, words = (
+        tree.child_numbers[node],
+        tree.head_numbers[node],
+        tree.head_word_numbers,
+    )
+    labels = {tree.labels[child] for child in children}
+    is_coordination = not labels.isdisjoint(tree.head_rules.conjunctions)
+    before = [child for child in children if words[child] < words[head]]
+    nearest = {tree.labels[child]: child for child in before}
+    for child in children:
+        if child != head:
+            label = tree.labels[child]
+            met = {
+                "before": words[child] < words[head],
+                "after": words[child] > words[head],
+                "nearest": nearest.get(label) == child,
+                "conjunct": is_coordination and label == tree.labels[head],
+                "no-NP": "NP" not in labels,
+            }
+            yield child, [condition for condition, is_met in met.items() if is_met]
+
+
+def _label(tree: "Tree", node: int, is_punctuation: bool, conditions: Sequence[str]) -> str:
     """The node's function, or that of the only node in it, or else a name from the rules."""
     inner = node
     while not tree.functions[inner] and len(tree.child_numbers[inner]) == 1:
@@ -82,11 +103,8 @@ def _label(tree: "Tree", node: int, is_punctuation: bool, is_coordinated: bool =
         return function
     if is_punctuation:
         return "punct"
-    parent, words = tree.parents[node], tree.head_word_numbers
-    conditions = ["before" if words[node] < words[parent] else "after"]
-    if is_coordinated and tree.labels[node] == tree.labels[tree.head_numbers[parent]]:
-        conditions.append("conjunct")
-    return tree.head_rules.relation(tree.labels[parent], tree.labels[node], conditions) or "dep"
+    phrase = tree.labels[tree.parents[node]]
+    return tree.head_rules.relation(phrase, tree.labels[node], conditions) or "dep"
 
 
 def _marks(tree: "Tree") -> list[bool]:

@@ -37,6 +37,18 @@ def test_dependencies_have_functions_or_else_names_from_the_rules():
     assert tf.strip_functions(ACME).dependencies()[0] == (1, "SBJ")
 
 
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("(SQ (WHNP (WP Who)) (VP (VBD left)))", ["SBJ", "root"]),
+        ("(SQ (WHNP (WP Who)) (VBZ is) (NP (PRP he)))", ["PRD", "root", "SBJ"]),
+        ("(S (NP (NN Today)) (NP (PRP he)) (VP (VBD left)))", ["dep", "SBJ", "root"]),
+    ],
+)
+def test_a_clause_without_functions_has_one_subject(text, labels):
+    assert [label for _, label in Tree.from_string(text).dependencies()] == labels
+
+
 def test_a_conjunct_is_no_apposition_or_complement():
     joined = Tree.from_string("(VP (VP (VB eat)) (CC and) (VP (VB drink)))")
     chained = Tree.from_string("(VP (MD will) (VP (VB drink)))")

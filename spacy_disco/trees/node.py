@@ -67,22 +67,14 @@ class Node:
     @property
     def secondary_parents(self) -> tuple["Link", ...]:
         """The phrases that this node also belongs to, each with its function there."""
-        edges = self.tree.secondary_edges
-        return tuple(
-            Link(Node(self.tree, parent), function)
-            for child, parent, function in edges
-            if child == self.number
-        )
+        edges = [edge for edge in self.tree.secondary_edges if edge.child == self.number]
+        return tuple(Link(Node(self.tree, edge.parent), edge.function) for edge in edges)
 
     @property
     def secondary_children(self) -> tuple["Link", ...]:
         """The nodes that also belong to this phrase, each with its function here."""
-        edges = self.tree.secondary_edges
-        return tuple(
-            Link(Node(self.tree, child), function)
-            for child, parent, function in edges
-            if parent == self.number
-        )
+        edges = [edge for edge in self.tree.secondary_edges if edge.parent == self.number]
+        return tuple(Link(Node(self.tree, edge.child), edge.function) for edge in edges)
 
     @property
     def siblings(self) -> tuple["Node", ...]:

@@ -15,6 +15,8 @@ vars:
   source: ""
   # 1: also train on Alpino's other folders, or with masc on CRAFT.
   extra: 0
+  # 1: also train on words as spaCy cuts them, and in English on more of the rare gaps.
+  augment: 0
   version: "0.1.0"
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
@@ -31,19 +33,23 @@ commands:
   - name: fetch
     help: "Get the treebank at its pinned commit, and verify it"
     script:
-      - 'python scripts/workflow.py fetch ${vars.treebank} "--source=${vars.source}" --extra=${vars.extra}'
+      - >-
+        python scripts/workflow.py fetch ${vars.treebank} --source "${vars.source}"
+        --extra=${vars.extra} --augment=${vars.augment}
 
   - name: convert
     help: "Split the treebank and write it as .spacy files"
     script:
-      - 'python scripts/workflow.py convert ${vars.treebank} "--source=${vars.source}" --extra=${vars.extra}'
+      - >-
+        python scripts/workflow.py convert ${vars.treebank} --source "${vars.source}"
+        --extra=${vars.extra} --augment=${vars.augment}
 
   - name: fit
     help: "Train a pipeline"
     script:
       - >-
         python scripts/workflow.py train ${vars.treebank} ${vars.config}
-        "--encoder=${vars.encoder}" --epochs=${vars.epochs} --gpu=${vars.gpu}
+        --encoder "${vars.encoder}" --epochs=${vars.epochs} --gpu=${vars.gpu}
 
   - name: calibrate
     help: "Fit the best checkpoint's scores to the dev split"

@@ -18,32 +18,39 @@ from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS
 from spacy_disco.training.treebanks.splits import recipe, split_treebank
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-Setting = Annotated[str, typer.Option()]
+
+
+def _unquoted(value: str) -> str:
+    """On Windows, weasel leaves the quotes on an argument."""
+    return value.strip('"')
+
+
+Setting = Annotated[str, typer.Option(callback=_unquoted)]
 
 _OUTPUTS = ("corpus", "training", "metrics", "packages")
 
 
 @app.command()
-def fetch(treebank: str, source: Setting = "", extra: int = 0) -> None:
+def fetch(treebank: str, source: Setting = "", extra: int = 0, augment: int = 0) -> None:
     """Get the treebank into assets/, if it is one that can be fetched."""
-    for name in (treebank, recipe(treebank).extra_from if extra else None):
+    known = recipe(treebank)
+    needs_more = extra or (augment and known.additions)
+    for name in dict.fromkeys([treebank, known.extra_from if needs_more else None]):
         if name in OPEN_TREEBANKS:
             fetch_treebank(name, Path(source) if source else None)
 
 
 @app.command()
-def convert(treebank: str, source: Setting = "", extra: int = 0) -> None:
+def convert(treebank: str, source: Setting = "", extra: int = 0, augment: int = 0) -> None:
     """Write the treebank's splits to corpus/."""
     folder = Path("corpus", treebank)
     is_own = bool(source) and treebank not in (*OPEN_TREEBANKS, "sample")
     extra_from = recipe(treebank).extra_from
     if extra and extra_from is None:
         raise DiscoError(f"{treebank} has no extra training data")
-    splits = split_treebank(
-        treebank,
-        Path(source) if is_own else Path("assets", treebank),
-        Path("assets", extra_from) if extra and extra_from else None,
-    )
+    more = Path("assets", extra_from) if extra_from else None
+    path = Path(source) if is_own else Path("assets", treebank)
+    splits = split_treebank(treebank, path, more if extra else None, bool(augment), more)
     folder.mkdir(parents=True, exist_ok=True)
     for split, trees in splits.items():
         count = write(track(trees, f"Writing {split}", len(trees)), folder / f"{split}.spacy")

@@ -2,9 +2,15 @@
 
 import json
 import os
+import runpy
+import shlex
 import shutil
 import subprocess
 import sys
+
+import pytest
+import typer
+from weasel.util import load_project_config
 
 from .examples import PROJECT
 
@@ -27,3 +33,22 @@ def test_the_sample_goes_through_the_whole_workflow_offline(tmp_path):
     run("clean")
     assert not (tmp_path / "training/sample-cpu").exists()
     assert (tmp_path / "assets/sample/train.discbracket").exists()
+
+
+@pytest.mark.parametrize("posix", [True, False], ids=["posix", "windows"])
+@pytest.mark.parametrize("source", ["", "my treebanks"])
+def test_arguments_arrive_as_either_system_splits_them(posix, source):
+    program = typer.main.get_command(runpy.run_path(PROJECT / "scripts/workflow.py")["app"])
+    project = load_project_config(
+        PROJECT, overrides={"vars.source": source, "vars.encoder": source}
+    )
+    found = {}
+    for line in (line for command in project["commands"] for line in command["script"]):
+        _, script, *arguments = shlex.split(line, posix=posix)
+        if script == "scripts/workflow.py":
+            name, *rest = arguments
+            found[name] = program.commands[name].make_context(name, rest).params
+        else:
+            assert not any(set(argument) & set("\"'") for argument in arguments)
+    given = [found["fetch"]["source"], found["convert"]["source"], found["train"]["encoder"]]
+    assert given == [source] * 3

@@ -10,6 +10,7 @@ from ..documents.storage import TREES, Stored
 from ..documents.trees import get_doc_trees, stored_tree
 from ..errors import DiscoError
 from ..evaluation import BracketScorer, Breakdown, Scores
+from ..evaluation.counts import Counts
 from ..evaluation.orders import OrderScores, gold_order
 from ..formats.docbin import NO_TREES
 from ..trees import Tree, join_trees
@@ -44,11 +45,15 @@ def add_brackets(
                 is_whole = len(gold) == len(found) == 1
                 scorer.scores.whole_sentences.add_sizes(len(gold), len(found), is_whole)
     if any_parsed and not scorer.scores.sentences:
-        raise DiscoError(f"{name} {NO_TREES}")
+        raise DiscoError(
+            f"{name} {NO_TREES}. If it does hold trees, spaCy's own reader has dropped them, as it "
+            f"does with --gold-preproc; `spacy-disco evaluate` scores from gold tokens"
+        )
     return scorer.scores
 
 
 def score_trees(examples: Iterable[Example], **unused: Any) -> dict[str, Any]:
+    examples = list(examples)
     scores = add_brackets(BracketScorer(), examples)
     percentages = {
         "bracket_f1": scores.f1,
@@ -64,7 +69,21 @@ def score_trees(examples: Iterable[Example], **unused: Any) -> dict[str, Any]:
         "leaf_function_acc": scores.leaf_function_accuracy,
         "secondary_f1": scores.secondary_f1,
     }
-    return {**_fractions(percentages), "unaligned_words": scores.unaligned_words}
+    is_taken = any("sc" in doc.spans for eg in examples for doc in (eg.predicted, eg.reference))
+    shown = _as_span_scores(scores, "brackets" if is_taken else "sc")
+    return {**_fractions(percentages), "unaligned_words": scores.unaligned_words, **shown}
+
+
+def _as_span_scores(scores: Scores, key: str) -> dict[str, Any]:
+    """`spacy evaluate` prints only the scores that it knows, and of those, these fit."""
+
+    def rates(counts: Counts) -> dict[str, float]:
+        percentages = {"p": counts.precision, "r": counts.recall, "f": counts.f1}
+        return {name: (value or 0.0) / 100 for name, value in percentages.items()}
+
+    kinds = {"phrases": rates(scores.brackets), "with a gap": rates(scores.disco_brackets)}
+    named = {**kinds["phrases"], "per_type": kinds} if scores.sentences else {}
+    return {f"spans_{key}_{name}": value for name, value in named.items()}
 
 
 def score_orders(examples: Iterable[Example], **unused: Any) -> dict[str, Any]:

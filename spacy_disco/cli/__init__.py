@@ -36,7 +36,8 @@ for command in (
     evaluate,
     calibrate,
 ):
-    app.command()(command)
+    # `train` takes a config's settings as options, as `spacy train` does.
+    app.command(context_settings={"ignore_unknown_options": command is train})(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

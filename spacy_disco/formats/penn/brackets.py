@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...errors import FormatError, TreeError
 from ..limits import MAX_NODES, TOO_MANY_NODES
@@ -25,9 +25,9 @@ _COMMENT_ENDS = {"/*": "*/", "/~*": "*~/", "<+": "+>", "<!--": "-->"}
 
 @dataclass(slots=True)
 class Bracket:
-    atoms: list[str] = field(default_factory=list)
+    atoms: list[str]
     """Its label and whatever else stands before its first child."""
-    children: list["Bracket"] = field(default_factory=list)
+    children: list["Bracket"]
 
     @property
     def label(self) -> str:
@@ -64,10 +64,10 @@ def sentences(lines: Iterable[tuple[int, str]], source: Source) -> Iterator[Sent
                 if not stack:
                     start, size = number, 0
                 for token in _TOKEN.finditer(line, position):
-                    size += token[0] == "("
-                    if size > MAX_NODES:
+                    text = token[0]
+                    if text == "(" and (size := size + 1) > MAX_NODES:
                         raise TreeError(TOO_MANY_NODES)
-                    if top := _take(token[0], stack):
+                    if top := _take(text, stack):
                         yield Sentence(top, between.id, _place(start, number))
                         position, between.id = token.end(), None
                         break
@@ -117,10 +117,10 @@ class _Between:
 def _take(token: str, stack: list[Bracket]) -> Bracket | None:
     """Returns the top bracket once it is closed."""
     if token == "(":
-        bracket = Bracket()
+        bracket = Bracket([], [])
         if stack:
             stack[-1].children.append(bracket)
-            if len(stack[-1].children) == 1:
+            if len(stack[-1].atoms) > 1:
                 stack[-1].atoms = [atom for atom in stack[-1].atoms if not atom.isspace()]
         stack.append(bracket)
     elif not stack:

@@ -73,11 +73,12 @@ class _TreeReader:
             elif self.dialect.is_markup(item):
                 has_markup = True
             else:
-                start = self.length
-                handle, children = self._add(item, parent)
-                if handle and (index := self.dialect.label(item.label).number):
-                    pending.append((Indexed(handle, index, start, start), parent))
-                pending.extend((child, handle) for child in reversed(children))
+                start, label = self.length, self.dialect.label(item.label)
+                handle, children = self._add(item, label, parent)
+                if handle and label.number:
+                    pending.append((Indexed(handle, label.number, start, start), parent))
+                if children:
+                    pending += [(child, handle) for child in reversed(children)]
         if not self.length:
             if has_markup:
                 return None
@@ -86,12 +87,11 @@ class _TreeReader:
             resolve_traces(self.builder, self.empties, self.indexed)
         return self.builder.build(self.dialect.id(top) or sentence.id)
 
-    def _add(self, bracket: Bracket, parent: int) -> tuple[int, list[Bracket]]:
+    def _add(self, bracket: Bracket, label: Label, parent: int) -> tuple[int, list[Bracket]]:
         """The node's handle, or 0 if it gets none, and the brackets to put under it."""
         atoms = bracket.atoms
         if not atoms and bracket.children:
             raise TreeError("a phrase has no label")
-        label = self.dialect.label(bracket.label)
         # (NP -NONE- *) lacks a pair of brackets.
         is_unbracketed = len(atoms) == 3 and atoms[1] == EMPTY_TAG and not bracket.children
         if is_unbracketed or self.dialect.is_empty(bracket):

@@ -7,19 +7,21 @@ from . import dialects
 from .brackets import first_text
 from .dialects import Dialect
 
+_SAMPLE_CHARACTERS = 2**13
+"""Enough to see how most labels and words are spelled."""
 _LABEL = re.compile(r"\(\s*([^\s()]+)", re.ASCII)
 _LEAF = re.compile(r"\(([^()]+)\)")
 _ATOM = re.compile(r"\S+", re.ASCII)
 _ID = re.compile(r"\)\s*\(ID\s+[^\s()]+\s*\)\s*\)\s*(\Z|\(\s*\(|[/<])|\(\s*\((ID|VERSION)\s")
 _HISTORICAL = re.compile(r"\(IP-(MAT|SUB)\b|\((W?NP|W?PP|W?ADVP|ADJP|CP|IP)(-\S+)?\s+\*\w+\*")
 _SINICA = re.compile(r"^(#\S+\s+)?[^\s(|#]+\([^\s():]+:[^\s()]+[(|)]")
+_TREE = re.compile(r"\(\s*(?:[^\s()]+\s*)?\(|\(<[TL] ")
 _EMPTY = re.compile(r"\*(T|ICH|EXP|RNR|PRO|pro|con|exp|arb|0)\*.*|\*-[0-9]+")
 
 
 def is_brackets(head: str) -> bool:
     """Whether trees follow the comments and SGML tags at the start."""
-    text = first_text(head)
-    return bool(_SINICA.match(head) or re.match(r"\(\s*[^\s()]*\s*(\(|<T )|\(<T ", text))
+    return bool(_SINICA.match(head) or (_TREE.search(head) and _TREE.match(first_text(head))))
 
 
 def tell_dialect(head: str) -> Dialect:
@@ -32,9 +34,10 @@ def tell_dialect(head: str) -> Dialect:
         return dialects.Greynir()
     if "(-DFL- " in text:
         return dialects.Switchboard()
-    leaves = _leaves(text)
     if _ID.search(text) or ("-NONE-" not in text and _HISTORICAL.search(text)):
-        return dialects.Historical(_has_lemmas(leaves))
+        return dialects.Historical(_has_lemmas(_leaves(text)))
+    text = text[:_SAMPLE_CHARACTERS]
+    leaves = _leaves(text)
     labels = [label for label in _LABEL.findall(text) if any(map(str.isalpha, label))]
     if _mostly(
         [bool(re.search(r"[^a-z]\+[a-z]", label)) and "##" not in label for label in labels]
@@ -51,7 +54,7 @@ def tell_dialect(head: str) -> Dialect:
 
 def doubt(head: str, dialect: Dialect) -> str | None:
     """What suggests that the dialect is another, which would be misread."""
-    text = first_text(head)
+    text = first_text(head)[:_SAMPLE_CHARACTERS]
     leaves = [leaf for leaf in _leaves(text) if len(leaf) == 2 and leaf[0] != "-NONE-"]
     is_plain = type(dialect) is Dialect
     for tag, word in leaves:

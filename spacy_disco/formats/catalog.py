@@ -28,7 +28,8 @@ FORMATS = {
 _ZLIB_MARKS = (b"\x78\x9c", b"\x78\xda", b"\x78\x01")
 _NESTED = re.compile(r'{"version": [0-9]+, "id": [^\n]*?"text": ')
 _CONLLU = re.compile(
-    r"^[ \t]*1(\t[^\t\n]+){5}\t([0-9]+|_)\t|^ *1( +\S+){5} +[0-9]+( +\S+){3} *$", re.MULTILINE
+    r"^[ \t]*1(?:(\t[^\t\n]+){5}\t([0-9]+|_)(\t[^\t\n]+){3}|( +\S+){5} +[0-9]+( +\S+){3})[ \t]*$",
+    re.MULTILINE,
 )
 _EXPORT = re.compile(r"^[ \t]*#(BOS|BOT|FORMAT)\b", re.MULTILINE)
 _LEAF = re.compile(r"\(\s*[^\s()]+\s+([^\s()]+)\s*\)", re.ASCII)

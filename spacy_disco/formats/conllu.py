@@ -163,4 +163,4 @@ def _checked(field: str) -> str:
     return field
 
 
-FORMAT = Format("conllu", (".conllu", ".conll"), read, write, EVERYTHING - {SECONDARY_EDGES})
+FORMAT = Format("conllu", (".conllu",), read, write, EVERYTHING - {SECONDARY_EDGES})

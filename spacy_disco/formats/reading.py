@@ -13,6 +13,11 @@ from .format import FailedParse, Format
 from .sources import HEAD_BYTES, Source, Stream, open_sources
 from .text import check_encoding, text_head
 
+_HINTS = {
+    "```": "remove Markdown's fences",
+    "[": "a tree is in round brackets, and JSON has an object on each line with no array around",
+}
+
 OnError = Callable[[FormatError], object]
 
 
@@ -98,9 +103,11 @@ def _results(
     source: Source, format: Format | None, detected: Format | None
 ) -> Iterator[Tree | FormatError]:
     if format is None:
+        start = text_head(source).strip()[:30]
+        hints = (hint for mark, hint in _HINTS.items() if start.startswith(mark))
+        hint = next(hints, f"name one of {', '.join(FORMATS)}")
         yield FormatError(
-            f"{source.name}: its format can't be told from its start "
-            f"({text_head(source).strip()[:30]!r}); name one of {', '.join(FORMATS)}"
+            f"{source.name}: its format can't be told from its start ({start!r}); {hint}"
         )
         return
     is_empty = True

@@ -129,6 +129,7 @@ def test_export_with_tables_comments_and_secondary_edges():
         ('{"version": 1, "words": ["a"]}', "labels must be a list"),
         ('{"version": 1', "line 1: it is no JSON"),
         ("<corpus>\n<s>\n</corpus>", "line 3: the XML is broken"),
+        ('[{"version": 1}]', "no array around"),
         ("Just some text.", "can't be told"),
     ],
 )

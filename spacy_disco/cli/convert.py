@@ -1,6 +1,7 @@
 """`spacy-disco convert`"""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -10,6 +11,7 @@ from ..errors import FormatError, TreeError
 from ..formats import write
 from ..formats.writing import output_format
 from ..trees import Tree
+from ..trees.head_rules import HeadRules
 from .reading import Encoding, From, SkipErrors, To, Traces, Treebank, read_treebank
 from .terminal import note, track
 
@@ -58,10 +60,15 @@ def convert(
     surface: Annotated[
         bool, typer.Option("--surface", help="Close gaps as the Penn Treebank or benepar would.")
     ] = False,
+    head_rules: Annotated[
+        str | None, typer.Option(help="A scheme's name or a TOML file, for conllu and raising.")
+    ] = None,
 ) -> None:
     """Convert a treebank to another format. Without options, the trees stay as they are."""
     writer_joins = functions == "join" and output_format(output, to).is_bare
+    rules = None if head_rules is None else HeadRules.load(head_rules)
     steps: list[Transform | None] = [
+        None if rules is None else partial(Tree.with_head_rules, rules=rules),
         transforms.merge_phrases if merge_split else None,
         transforms.to_surface if surface else None,
         _PUNCTUATION.get(punctuation or ""),

@@ -91,6 +91,6 @@ class _Writer:
         if self.format.is_bare and is_parsed(tree):
             dropped &= {IDS}
             if holds_functions and not self.functions:
-                tree = strip_functions(tree)
+                tree = strip_functions(tree)._with(_anchor=tree._anchor)
         self.dropped |= dropped
         return tree

@@ -4,7 +4,7 @@ A bundle is a folder named by its language, as in `en`, or by that and a name, a
 """
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import safetensors.torch
 from torch import Tensor
@@ -60,15 +60,10 @@ def load_bundle(model: ParserModel, name: str) -> None:
     tok2vec = model.get_ref("tok2vec")
     own = encoder_factory(tok2vec).name
     load_encoder(tok2vec, own or manifest.encoder, None if own else manifest.encoder_revision)
-    encoder = _encoder_shim(model)
-    if place := encoder.module.pretrained.differs_from(manifest.encoder_fingerprint):
-        raise ModelError(
-            f"the bundled parser {name!r} was trained over {manifest.encoder}, "
-            f"and {own or manifest.encoder!r} has other weights (at {place})"
-        )
+    check_encoder(model, manifest, name)
     stored = read_tensors(BUNDLES / name / WEIGHTS)
     head = head_shim(model).build(manifest.head)
-    for key, weight in _named(encoder.trained_weights(), head.parsing_weights()).items():  # type: ignore[operator]
+    for key, weight in weights_of(model, head).items():
         source = stored.pop(key, None)
         if source is None or source.shape != weight.shape:
             raise _misfit(name, key)
@@ -86,7 +81,7 @@ def save_bundle(
 ) -> None:
     """Write what was trained, in half precision. `encoder` is the name that users will fetch."""
     shim, head = _encoder_shim(model), head_shim(model)
-    weights = _named(shim.trained_weights(), head.module.parsing_weights())
+    weights = weights_of(model, head.module)
     halves = {key: weight.detach().cpu().half().contiguous() for key, weight in weights.items()}
     fingerprint = shim.module.pretrained.fingerprint()
     folder.mkdir(parents=True, exist_ok=True)
@@ -94,8 +89,18 @@ def save_bundle(
     Manifest(bundled_config(config), head.spec, encoder, revision, fingerprint).write(folder)
 
 
-def _named(encoder: dict[str, Tensor], head: dict[str, Tensor]) -> dict[str, Tensor]:
-    parts = {"encoder": encoder, "head": head}
+def check_encoder(model: ParserModel, manifest: Manifest, name: str) -> None:
+    if place := _encoder_shim(model).module.pretrained.differs_from(manifest.encoder_fingerprint):
+        given = encoder_factory(model.get_ref("tok2vec")).name or manifest.encoder
+        raise ModelError(
+            f"the bundled parser {name!r} was trained over {manifest.encoder}, "
+            f"and {given!r} has other weights (at {place})"
+        )
+
+
+def weights_of(model: ParserModel, head: Any) -> dict[str, Tensor]:
+    """Those that a bundle holds, by their names in it."""
+    parts = {"encoder": _encoder_shim(model).trained_weights(), "head": head.parsing_weights()}
     return {f"{part}.{key}": weight for part in parts for key, weight in parts[part].items()}
 
 

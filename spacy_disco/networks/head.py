@@ -40,6 +40,11 @@ class Head(nn.Module, ABC):
             chains.update(cls.label_chains(tree))
         return {"tags": [[tag] for tag in sorted(tags)], "phrases": sorted(map(list, chains))}
 
+    @classmethod
+    def row_labels(cls, labels: Labels) -> Labels:
+        """For each layer that has a row for each of some labels, those labels."""
+        return {}
+
     @staticmethod
     def label_chains(tree: Tree) -> Iterable[Chain]:
         return tree_to_spans(tree).values()

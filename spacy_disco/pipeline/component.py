@@ -18,6 +18,7 @@ from thinc.api import Optimizer, set_dropout_rate
 
 from ..bundles import loading as bundles
 from ..bundles.settings import build_model, takes_bundle
+from ..bundles.starting import start_from
 from ..decoding.analysis import Labels
 from ..decoding.calibration import calibrated
 from ..errors import DiscoError, DiscoWarning, ModelError
@@ -175,8 +176,11 @@ class DiscoComponent(TrainablePipe):
         nlp: Language | None = None,
         labels: Labels | None = None,
         bundled: bool = False,
+        start: str | None = None,
     ) -> None:
         """Start fresh with the examples' labels, or with `bundled` from the bundled parser.
+
+        `start` is a bundle whose weights are taken over as far as they go, for these labels.
 
         With no trees to learn from, as in a bare `nlp.initialize()`, a default component stays the
         bundled parser. It is then `update` that asks for trees.
@@ -195,6 +199,8 @@ class DiscoComponent(TrainablePipe):
             labels = collect_labels(self.model, gold_trees(get_examples()))
         docs = (example.predicted for example in get_examples() if len(example.predicted))
         initialize_model(self.model, list(islice(docs, 10)), labels)
+        if start:
+            start_from(self.model, start)
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
         self._load_for_saving(exclude)

@@ -11,7 +11,7 @@ import spacy
 import torch
 from spacy.training import Example
 
-from spacy_disco import DiscoError, DiscoWarning, ModelError
+from spacy_disco import DiscoError, DiscoWarning, ModelError, Tree
 from spacy_disco.bundles import loading as bundles
 from spacy_disco.models import shim
 from spacy_disco.models.parser import head_shim
@@ -195,3 +195,22 @@ def test_the_device_is_that_of_the_thread_that_made_the_pipeline(monkeypatch):
         pool.submit(parser.load).result()
     devices = {one.device.type for node in parser.model.walk() for one in node.shims}
     assert devices == {"meta"}
+
+
+def test_training_can_start_from_a_bundle_with_other_labels_and_more_adapters(transformer_folder):
+    def started(width, start="nl"):
+        encoder = {"adapter_rank": 8, "frozen_layers": 0}
+        model = {"width": width, "action_width": 32, "span_width": 32, "tok2vec": encoder}
+        nlp = tiny.pipeline(disco_constituency={"encoder": transformer_folder, "model": model})
+        nlp.config["initialize"]["components"]["disco_constituency"] = {"start": start}
+        new = Tree.from_string("(AAA (aaa 0=nieuw))")  # It shifts the rows of all other labels.
+        nlp.initialize(lambda: tiny.examples_of(nlp, [new, TREE]))
+        return nlp
+
+    nlp = started(96)
+    assert "AAA" in nlp.pipe_labels["disco_constituency"]
+    assert nlp(TEXT)._.disco_tree == TREE
+    with pytest.raises(ModelError, match="has other sizes"):
+        started(64)
+    with pytest.raises(ModelError, match="nowhere: it is no bundle's folder"):
+        started(96, "nowhere")

@@ -110,6 +110,10 @@ class ReorderingParser(Reorderer):
         trees = list(trees)
         return super().collect_labels(trees) | side_labels(trees)
 
+    @classmethod
+    def row_labels(cls, labels: Labels) -> Labels:
+        return {"tagger.output": labels["tags"], "spans.output": [[], *labels["phrases"]]}
+
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
         return self._loss(*self._states(vectors, trees), trees)
 
@@ -138,6 +142,14 @@ class RelationParser(ReorderingParser):
     def collect_labels(cls, trees: Iterable[Tree]) -> Labels:
         trees = list(trees)
         return super().collect_labels(trees) | node_labels(trees)
+
+    @classmethod
+    def row_labels(cls, labels: Labels) -> Labels:
+        return super().row_labels(labels) | {
+            "nodes.labels": [[], *labels.get("nodes", ())],
+            "nodes.functions": labels.get("functions", []),
+            "nodes.edges.output": [[], *labels.get("secondary", ())],
+        }
 
     def _loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
         loss = super()._loss(states, lengths, trees)

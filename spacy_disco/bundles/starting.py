@@ -1,0 +1,55 @@
+"""Starting a training from a bundle's weights, whatever labels the new treebank has."""
+
+from pathlib import Path
+
+from torch import Tensor
+
+from ..decoding.analysis import numbered
+from ..errors import ModelError
+from ..models.parser import ParserModel, head_shim, head_type
+from ..models.shim import read_tensors
+from . import loading
+from .loading import bundle_names, check_encoder, weights_of
+from .manifest import MANIFEST, WEIGHTS, Manifest
+from .settings import takes_bundle
+
+
+def find_bundle(name: str) -> Path:
+    """By a bundled parser's name, or by a folder."""
+    folder = loading.BUNDLES / name if name in bundle_names() else Path(name)
+    if not (folder / MANIFEST).is_file():
+        raise ModelError(
+            f"{name}: it is no bundle's folder, nor one of {', '.join(bundle_names())}"
+        )
+    return folder
+
+
+def start_from(model: ParserModel, name: str) -> None:
+    """Give a fresh model what the bundle has of its weights. Layers and labels that it lacks stay
+    fresh, and so does the rest of an adapter of a higher rank.
+    """
+    folder = find_bundle(name)
+    manifest, stored = Manifest.read(folder), read_tensors(folder / WEIGHTS)
+    if not takes_bundle(model):
+        raise ModelError("starting from a bundle needs spacy_disco.TransformerEncoder.v1")
+    check_encoder(model, manifest, name)
+    old = head_type(model).row_labels(manifest.head["labels"])
+    new = head_type(model).row_labels(head_shim(model).spec["labels"])
+    for key, weight in weights_of(model, head_shim(model).module).items():
+        if (source := stored.get(key)) is None:
+            continue
+        source = source.to(weight)
+        layer = key.removeprefix("head.").rpartition(".")[0]
+        if layer in new and source.shape[1:] == weight.shape[1:]:
+            rows = numbered(map(tuple, old[layer]))
+            for row, label in enumerate(map(tuple, new[layer])):
+                if label in rows:
+                    weight.data[row] = source[rows[label]]
+        elif source.shape == weight.shape or _is_lower_rank(key, source, weight):
+            weight.data[tuple(map(slice, source.shape))] = source
+        else:
+            raise ModelError(f"the bundle {name} has other sizes than this model (at {key})")
+
+
+def _is_lower_rank(key: str, source: Tensor, weight: Tensor) -> bool:
+    return key.endswith((".up", ".down")) and source.numel() < weight.numel()

@@ -1,6 +1,6 @@
 """The options that say how to read a treebank."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Literal
 
 import typer
@@ -35,6 +35,7 @@ def read_treebank(
     traces: bool,
     skip_errors: bool,
     failed_parses: bool = False,
+    on_file: Callable[[str], object] | None = None,
 ) -> Iterator[Tree]:
     skipped = 0
 
@@ -51,6 +52,7 @@ def read_treebank(
         traces=traces,
         on_error=on_error,
         failed_parses=failed_parses,
+        on_file=on_file,
     )
     if skipped:
         note(f"Skipped {skipped:,} broken tree(s) or file(s).")

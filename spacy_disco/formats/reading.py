@@ -29,19 +29,21 @@ def read(
     traces: bool = True,
     on_error: OnError | None = None,
     failed_parses: bool = False,
+    on_file: Callable[[str], object] | None = None,
 ) -> Iterator[Tree]:
     """The trees of a file, a folder, an archive, or standard input (`-`), one at a time.
 
     Format and encoding are told by content unless they are named. A broken tree raises
     `FormatError`, unless `on_error` is given: then that is called with the error, and reading
     goes on. Without `traces`, Penn brackets give plain continuous trees. With `failed_parses`,
-    a parser's `(())` is a tree with no words, and no error.
+    a parser's `(())` is a tree with no words, and no error. `on_file` is called with the name of
+    each treebank file as it is begun.
     """
     if encoding is not None:
         check_encoding(encoding)
     named = None if format is None else format_named(format)
     return read_sources(
-        open_sources(path), str(path), named, encoding, traces, on_error, failed_parses
+        open_sources(path), str(path), named, encoding, traces, on_error, failed_parses, on_file
     )
 
 
@@ -63,6 +65,7 @@ def read_sources(
     traces: bool = True,
     on_error: OnError | None = None,
     failed_parses: bool = False,
+    on_file: Callable[[str], object] | None = None,
 ) -> Iterator[Tree]:
     """Members of a folder or archive that are plainly no treebanks are left out with a warning."""
     others: list[str] = []
@@ -79,6 +82,8 @@ def read_sources(
             others.append(source.name)
             continue
         has_treebank = True
+        if on_file is not None:
+            on_file(source.name)
         chosen = format or detected
         if chosen is penn.FORMAT and not traces:
             chosen = penn.WITHOUT_TRACES

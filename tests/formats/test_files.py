@@ -98,6 +98,13 @@ def test_a_broken_file_in_a_folder_is_an_error_and_can_be_skipped(folder):
     assert (len(list(read(folder, on_error=errors.append))), len(errors)) == (4, 2)
 
 
+@pytest.mark.filterwarnings("ignore:left out")
+def test_each_file_is_named_as_it_is_begun(folder):
+    names = []
+    assert all(names[-1].endswith(tree.words[0]) for tree in read(folder, on_file=names.append))
+    assert len(names) == len(NAMES)
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(T_TEXT.encode()))))
     assert list(read("-")) == [T]

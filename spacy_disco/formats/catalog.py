@@ -51,7 +51,7 @@ def detect_format(source: Source) -> Format | None:
     if source.stream.head.startswith(_ZLIB_MARKS):
         return docbin.FORMAT
     text = text_head(source).lstrip().replace("\r", "\n")
-    if text.startswith("<") and not is_brackets(text):
+    if text.startswith("<") and ("<alpino_ds" in text or not is_brackets(text)):
         if re.search(r"<(alpino_ds|treebank)\b", text):
             return alpino.FORMAT
         return tiger.FORMAT if re.search(r"<(\w+:)?(corpus|subcorpus|graph)\b", text) else None

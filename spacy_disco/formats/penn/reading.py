@@ -11,7 +11,7 @@ from ..text import numbered_lines, text_head
 from .brackets import Bracket, Sentence, sentences
 from .dialects import Dialect, Leaf
 from .labels import Label
-from .telling import doubt, tell_dialect
+from .telling import doubt_of_spelling, doubt_of_words, tell_dialect
 from .traces import EmptyElement, Indexed, resolve_traces
 
 # A real asterisk or zero is sometimes tagged as empty, under the tag that it should have.
@@ -22,9 +22,7 @@ _LITERAL_TAGS = ("SYM", "CD", "LS", "NFP")
 def read(source: Source, traces: bool) -> Results:
     head = text_head(source)
     dialect = tell_dialect(head)
-    if sign := doubt(head, dialect):
-        message = f"{source.name} may be in an unknown dialect of Penn brackets: {sign}"
-        warnings.warn(message, DiscoWarning, stacklevel=1)
+    is_doubted = _warn(source.name, doubt_of_spelling(head, dialect))
     lines = ((number, dialect.line(line)) for number, line in numbered_lines(source))
     for sentence in sentences(lines, source):
         if isinstance(sentence, FormatError):
@@ -34,9 +32,19 @@ def read(source: Source, traces: bool) -> Results:
         else:
             try:
                 if tree := _TreeReader(dialect).read(sentence, traces):
+                    if not is_doubted:
+                        place = f"{source.name}, {sentence.place}"
+                        is_doubted = _warn(place, doubt_of_words(tree, dialect))
                     yield tree
             except TreeError as error:
                 yield source.error(sentence.place, error)
+
+
+def _warn(place: str, doubt: str | None) -> bool:
+    if doubt:
+        message = f"{place}: this may be an unknown dialect of Penn brackets, since {doubt}"
+        warnings.warn(message, DiscoWarning, stacklevel=1)
+    return bool(doubt)
 
 
 def _is_failed(top: Bracket) -> bool:

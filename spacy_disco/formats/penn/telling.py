@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ...trees import Tree
 from . import dialects
 from .brackets import first_text
 from .dialects import Dialect
@@ -16,6 +17,7 @@ _ID = re.compile(r"\)\s*\(ID\s+[^\s()]+\s*\)\s*\)\s*(\Z|\(\s*\(|[/<])|\(\s*\((ID
 _HISTORICAL = re.compile(r"\(IP-(MAT|SUB)\b|\((W?NP|W?PP|W?ADVP|ADJP|CP|IP)(-\S+)?\s+\*\w+\*")
 _SINICA = re.compile(r"^(#\S+\s+)?[^\s(|#]+\([^\s():]+:[^\s()]+[(|)]")
 _TREE = re.compile(r"\(\s*(?:[^\s()]+\s*)?\(|\(<[TL] ")
+_FIELDS = ("ID", "ORTHO", "LEMMA", "lemma")
 _EMPTY = re.compile(r"\*(T|ICH|EXP|RNR|PRO|pro|con|exp|arb|0)\*.*|\*-[0-9]+")
 
 
@@ -52,18 +54,26 @@ def tell_dialect(head: str) -> Dialect:
     return Dialect()
 
 
-def doubt(head: str, dialect: Dialect) -> str | None:
-    """What suggests that the dialect is another, which would be misread."""
+def doubt_of_words(tree: Tree, dialect: Dialect) -> str | None:
+    """A word that another dialect would not count as one."""
+    is_plain = type(dialect) is Dialect
+    for tag, word in zip(tree.tags, tree.words, strict=True):
+        is_trace = (word[0] == "*" and _EMPTY.fullmatch(word)) or (tag[0] == "*" and tag[1:])
+        if (
+            (is_plain and (is_trace or tag in _FIELDS))
+            or (tag == "ALT" and word[0] in "*0")
+            or "@l=" in word
+        ):
+            return f"({tag} {word}) is taken for a word"
+    return None
+
+
+def doubt_of_spelling(head: str, dialect: Dialect) -> str | None:
+    """A spelling of most words or labels that another dialect would take apart."""
+    if type(dialect) is not Dialect:
+        return None
     text = first_text(head)[:_SAMPLE_CHARACTERS]
     leaves = [leaf for leaf in _leaves(text) if len(leaf) == 2 and leaf[0] != "-NONE-"]
-    is_plain = type(dialect) is Dialect
-    for tag, word in leaves:
-        is_trace = _EMPTY.fullmatch(word) or re.match(r"\*\w+\*", tag)
-        is_field = tag.upper() in ("ID", "ORTHO", "LEMMA")
-        if (is_plain and (is_trace or is_field)) or tag == "ALT-ORTHO" or "@l=" in word:
-            return f"({tag} {word}) is taken for a word"
-    if not is_plain:
-        return None
     packed = [word for _, word in leaves if re.search(r"\w(/[A-Z]|[-|@#=^:]\w)", word)]
     if len(packed) > max(len(leaves) * 0.6, 2):
         return f"most words hold more than a word, as {packed[0]!r} does"

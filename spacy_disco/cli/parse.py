@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from enum import StrEnum
 from itertools import chain, islice
 from typing import Annotated
 
@@ -12,22 +11,18 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..formats import write
-from ..formats.sources import Source, open_sources
-from ..formats.text import check_encoding, numbered_lines
+from ..formats.sources import open_sources
+from ..formats.text import check_encoding
 from ..formats.writing import output_format
+from ..pipeline.constituency import MAX_N_BEST
+from ..transforms import to_surface
 from ..trees import Tree
 from .loading import MODEL_HELP, Encoder, GpuId, Precision, load_pipeline, parser_of
 from .reading import Encoding, To
 from .terminal import track
+from .texts import InputFormat, text_docs
 
 _BATCH_SIZE = 256
-_MAX_LINES = 50
-
-
-class InputFormat(StrEnum):
-    TEXT = "text"
-    SENTENCES = "sentences"
-    TOKENS = "tokens"
 
 
 def parse(
@@ -39,7 +34,11 @@ def parse(
     ] = InputFormat.TEXT,
     n_best: Annotated[
         int,
-        typer.Option(min=1, help="Write up to so many trees a sentence, with ids SENTENCE.RANK."),
+        typer.Option(
+            min=1,
+            max=MAX_N_BEST,
+            help="Write up to so many trees a sentence, with ids SENTENCE.RANK.",
+        ),
     ] = 1,
     to: To = None,
     output: Annotated[str, typer.Option("--output", "-o", help="The file to write.")] = "-",
@@ -47,6 +46,15 @@ def parse(
     encoder: Encoder = None,
     gpu_id: GpuId = -1,
     precision: Precision = None,
+    split_lines: Annotated[
+        bool, typer.Option("--split-lines", help="In running text, each line ends a sentence.")
+    ] = False,
+    surface: Annotated[
+        bool, typer.Option("--surface", help="Write trees with no gaps, as in the Penn Treebank.")
+    ] = False,
+    functions: Annotated[
+        bool, typer.Option("--functions", help="In discbracket and ptb, write NP-SBJ and not NP.")
+    ] = False,
 ) -> None:
     """Parse text into trees."""
     format = output_format(output, to)
@@ -58,10 +66,12 @@ def parse(
     docs = (
         doc
         for source in chain(first, sources)
-        for doc in _docs(nlp, replace(source, encoding=encoding), input_format)
+        for doc in text_docs(nlp, replace(source, encoding=encoding), input_format, split_lines)
     )
     trees = _best(nlp, docs) if n_best == 1 else _n_best(nlp, docs, n_best)
-    write(track(trees, "Parsing sentences"), output, format.name)
+    if surface:
+        trees = map(to_surface, trees)
+    write(track(trees, "Parsing sentences"), output, format.name, functions=functions)
 
 
 def _best(nlp: Language, docs: Iterable[Doc]) -> Iterator[Tree]:
@@ -77,44 +87,4 @@ def _n_best(nlp: Language, docs: Iterable[Doc], n: int) -> Iterator[Tree]:
     )
     for number, trees in enumerate(sentences, 1):
         for rank, tree in enumerate(trees, 1):
-            yield tree.replace(id=f"{number}.{rank}")
-
-
-def _docs(nlp: Language, source: Source, input_format: InputFormat) -> Iterator[Doc]:
-    lines = _text_lines(source)
-    if input_format is InputFormat.TEXT:
-        yield from map(nlp.tokenizer, _paragraphs(lines))
-        return
-    for line in lines:
-        if not line.strip():
-            continue
-        if input_format is InputFormat.TOKENS:
-            doc = Doc(
-                nlp.vocab, words=[word for word in line.replace("\t", " ").split(" ") if word]
-            )
-        else:
-            doc = nlp.tokenizer(line.strip())
-        for token in doc:
-            token.is_sent_start = token.i == 0
-        yield doc
-
-
-def _text_lines(source: Source) -> Iterator[str]:
-    for number, line in numbered_lines(source):
-        if "\0" in line:
-            raise source.error(f"line {number}", "this is no text: it has a zero byte")
-        yield line
-
-
-def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
-    """No sentence runs across a blank line. Text with no such lines is cut between sentences."""
-    paragraph: list[str] = []
-    for line in map(str.strip, lines):
-        if line:
-            paragraph.append(line)
-        is_long = len(paragraph) >= _MAX_LINES and line.endswith((".", "?", "!"))
-        if paragraph and (is_long or not line):
-            yield " ".join(paragraph)
-            paragraph = []
-    if paragraph:
-        yield " ".join(paragraph)
+            yield tree._with(id=f"{number}.{rank}")  # Unlike `replace`, it keeps the offsets.

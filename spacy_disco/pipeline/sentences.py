@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Token
 from spacy.training import Example
 
@@ -17,10 +16,10 @@ from ..documents.trees import stored_tree
 from ..errors import DiscoWarning
 from ..models.vectors import Item
 from ..reordering import Edge
+from ..senter.splitting import split_with_bundled
 from ..transforms import move_punctuation
 from ..trees import Tree, join_trees
 
-_SENTENCIZER = Sentencizer()
 _CLAUSE_ENDS = frozenset(",;:.!?")
 
 
@@ -35,9 +34,7 @@ class Parsed:
 
 def split_sentences(docs: Iterable[Doc]) -> None:
     """Give sentence boundaries, in one batch, to those of the Docs that have none."""
-    for doc in docs:
-        if not doc.has_annotation("SENT_START"):
-            _SENTENCIZER(doc)
+    split_with_bundled(docs)
 
 
 def sentence_tokens(doc: Doc) -> list[list[Token]]:

@@ -3,7 +3,7 @@
 from spacy.tokens import Doc, Span
 
 from ..trees.words import plain_spelling
-from .sentences import sentence_tokens
+from .sentences import sentence_tokens, split_sentences
 
 
 def sentence_spans(docs: list[Doc], *, window: int, stride: int) -> list[list[Span]]:
@@ -12,16 +12,22 @@ def sentence_spans(docs: list[Doc], *, window: int, stride: int) -> list[list[Sp
     The Spans lie in a copy of the Doc with a space after each token and plain spellings, so real
     text is cut into the same wordpieces as a treebank.
     """
-    return [_spans(doc, window, stride) for doc in docs]
+    # A later component may set the boundaries, so the Docs themselves get none.
+    split = [doc if doc.has_annotation("SENT_START") else _bare_copy(doc) for doc in docs]
+    split_sentences(split)
+    return [_spans(doc, window, stride) for doc in split]
+
+
+def _bare_copy(doc: Doc) -> Doc:
+    spaces = [bool(token.whitespace_) for token in doc]
+    return Doc(doc.vocab, words=[token.text for token in doc], spaces=spaces)
 
 
 def _spans(doc: Doc, window: int, stride: int) -> list[Span]:
     if not len(doc):
         return []
     spaced = Doc(doc.vocab, words=[plain_spelling(token.text) for token in doc])
-    # A later component may set the boundaries, so the Doc itself doesn't get the sentencizer's.
-    split = doc if doc.has_annotation("SENT_START") else Doc(doc.vocab, words=[t.text for t in doc])
-    starts = [0] + [tokens[0].i for tokens in sentence_tokens(split)[1:]]
+    starts = [0] + [tokens[0].i for tokens in sentence_tokens(doc)[1:]]
     spans = []
     for start, end in zip(starts, [*starts[1:], len(doc)], strict=True):
         while end - start > window:

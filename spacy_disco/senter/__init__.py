@@ -1,0 +1,1 @@
+"""From text as people type it to tokens and sentences."""

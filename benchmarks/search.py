@@ -20,6 +20,8 @@ PATTERNS = (
     "NP <^ (VP << /ed$/)",
     "NP .. (VP $ NP) [<, DT | <- NNS]",
     "NP=a >> (S << (PRP !>> =a))",
+    "NP-SBJ <# PRP",
+    "S <+(VP) (VP <# VBN)",
 )
 
 

@@ -5,6 +5,7 @@ condition refers to a named node. Only where there are names does `bind` go node
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, count
 from typing import Any
 
 from .index import Index, Nodes
@@ -97,9 +98,7 @@ class Description(Condition):
         elif texts.is_plain:
             nodes = {node for node, text in enumerate(index.texts) if text in texts.literals}
         else:
-            pairs = enumerate(zip(index.texts, index.functions, strict=True))
-            fits, clock = texts.fits, index.clock
-            nodes = {node for node, (text, function) in pairs if fits(text, function, clock)}
+            nodes = set(compress(count(), texts.fit(index.labels, index.clock)))
         if self.negated and not self.variables:
             nodes = index.nodes - nodes
         for test in self.tests:
@@ -112,7 +111,8 @@ class Description(Condition):
             yield names if bound is None else bound
 
     def _with_variables(self, index: Index, node: int, names: Names) -> Names | None:
-        text, function = index.texts[node], index.functions[node]
+        text = index.texts[node]
+        function = index.tree.functions[node] if node < index.first_word else None
         groups = self.texts.find(text, function, index.clock) if self.texts else (text,)
         if groups is None:
             return None

@@ -114,9 +114,7 @@ class DescriptionReader:
         if rest[0] != "=":
             raise self._error(rest[0], f"'{key}' is compared with '='")
         texts = self._texts(rest[1].children)
-        return lambda index, node: any(
-            texts.fits(value, None, index.clock) for value in values(index, node)
-        )
+        return lambda index, node: any(texts.fit(values(index, node), index.clock))
 
     def _number_test(self, key: lark.Token, *rest: Any) -> Test:
         tokens = rest[1].children if rest else [key]

@@ -1,9 +1,13 @@
 """A tree as the search sees it."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress, count
 
 from ..trees import Node, Tree
 from .clock import Clock
+from .collins import searched_heads
+from .texts import Label
 
 Nodes = set[int]
 
@@ -26,13 +30,20 @@ class Index:
         return set(range(len(self.texts)))
 
     @cached_property
-    def functions(self) -> tuple[str | None, ...]:
-        return self.tree.functions + (None,) * self.root
+    def labels(self) -> list[Label]:
+        labels: list[Label] = list(self.texts)
+        for node in compress(count(), self.tree.functions):
+            labels[node] = self.texts[node], self.tree.functions[node]
+        return labels
 
     @cached_property
     def children(self) -> list[tuple[int, ...]]:
         words = [(word,) for word in range(self.first_word, len(self.texts))]
         return [*words, *self.tree.child_numbers[self.root :], *[()] * len(words)]
+
+    @cached_property
+    def heads(self) -> Sequence[int]:
+        return searched_heads(self.tree)
 
     @cached_property
     def ranks(self) -> list[int]:

@@ -20,10 +20,10 @@ class Reference(Condition):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.same_as, self.refers = name, True
+        self.name, self.same_as, self.refers = name, name, True
 
     def bind(self, search: Search, node: int, names: Names) -> Iterator[Names]:
-        if names.get(self.same_as) == node:
+        if names.get(self.name) == node:
             yield names
 
 

@@ -56,7 +56,8 @@ class _Reader:
     def either(self, *parts: lark.Tree) -> Condition:
         if len(parts) == 1:
             return self.read(parts[0])
-        before, given, conditions = (self.names, self._is_needed), {}, []
+        before, conditions = (self.names, self._is_needed), []
+        given: dict[str, None] = {}
         for part in parts:
             self.names, self._is_needed = before[0], False
             conditions.append(self.read(part))

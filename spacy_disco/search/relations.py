@@ -80,7 +80,7 @@ def _ends(index: Index, node: int) -> bool:
 
 def _heads(index: Index, node: int) -> bool:
     """A word heads its tag."""
-    return node >= index.first_word or index.tree.head_numbers[index.parents[node]] == node
+    return node >= index.first_word or index.heads[index.parents[node]] == node
 
 
 def _nth_word(number: int) -> Relation:

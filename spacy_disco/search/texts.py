@@ -7,6 +7,7 @@ description that says nothing of functions ignores them, and one that names them
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from time import monotonic
 
 import regex
@@ -15,6 +16,8 @@ from ..trees import ROOT, ROOT_LABELS
 from ..trees.words import BRACKET_NAMES
 from .clock import Clock
 
+Label = str | tuple[str, str | None]
+"""A text, alone or with its node's function."""
 Groups = tuple[str | None, ...]
 """What a regular expression matched, and then each of its groups."""
 
@@ -27,6 +30,7 @@ _CATEGORY = re.compile(rf"-[A-Z]+-|.[^{_ANNOTATION}]*|", re.DOTALL)
 _READ_AS = {**dict.fromkeys(ROOT_LABELS, ROOT), **BRACKET_NAMES}
 
 
+@lru_cache(maxsize=4096)
 def basic_category(label: str) -> str:
     """`NP` for `NP-SBJ=2`, as Tregex's `@` has it."""
     return _CATEGORY.findall(label)[0]
@@ -50,6 +54,7 @@ class Expression:
         self._basic = basic
         without_ranges = re.sub(r"\[[^]]*]", lambda part: re.sub(r"\w-\w", "", part[0]), source)
         self._has_hyphen = "-" in without_ranges
+        self._is_linear = not re.search(r"[*+{]|(?<!\()\?|\(.*\||\(\?(?![:!=])", source, re.DOTALL)
         self.groups: int = self._compiled.groups
 
     @staticmethod
@@ -77,6 +82,8 @@ class Expression:
 
     def _search(self, text: str, clock: Clock) -> "regex.Match[str] | None":
         """A match can't be paused to look at the clock, so it starts again with twice the time."""
+        if self._is_linear:  # Timing it would take longer than matching it.
+            return self._compiled.search(text, concurrent=False)
         seconds, is_slow = _FIRST_TRY, False
         while True:
             try:
@@ -98,15 +105,19 @@ class Texts:
         ]
         self.is_plain = not (self.expressions or self._with_functions)
         """Whether a text fits just if it is one of the literals."""
-        self._remembered: dict[tuple[str, str | None], bool] = {}
+        self._remembered: dict[Label, bool] = {}
 
-    def fits(self, text: str, function: str | None, clock: Clock) -> bool:
-        fits = self._remembered.get((text, function))
-        if fits is None:
-            if len(self._remembered) >= _MAX_REMEMBERED:
-                self._remembered.clear()
-            fits = self.find(text, function, clock) is not None
-            self._remembered[text, function] = fits
+    def fit(self, labels: Sequence[Label], clock: Clock) -> list[bool | None]:
+        """Whether each is one of the alternatives."""
+        if len(self._remembered) >= _MAX_REMEMBERED:
+            self._remembered.clear()
+        fits = list(map(self._remembered.get, labels))
+        place = 0
+        for _ in range(fits.count(None)):
+            place = fits.index(None, place)
+            label = labels[place]
+            text, function = (label, None) if isinstance(label, str) else label
+            fits[place] = self._remembered[label] = self.find(text, function, clock) is not None
         return fits
 
     def find(self, text: str, function: str | None, clock: Clock) -> Groups | None:

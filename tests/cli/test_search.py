@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import sys
 from pathlib import Path
@@ -68,3 +70,110 @@ def test_a_wrong_pattern_is_reported_before_any_file_is_read(run):
     message = "Error: the pattern, column 4: there is no relation '<>'\n  VP <> S\n     ^\n"
     assert run("search", "VP <> S", "missing.export") == (1, "", message)
     assert "exclude each other" in run("search", "VP", "a.export", "--json", "-c")[2]
+
+
+def rows(text):
+    assert text.startswith("\ufeff")
+    return list(csv.DictReader(io.StringIO(text[1:], newline="")))
+
+
+def test_csv_has_a_row_for_each_match(run):
+    (row,) = rows(run("search", "VP > S <^ /^V(.)/#1%kind=verb ?< NP=none", "a.export", "--csv")[1])
+    wanted = {
+        **{"file": "a.export", "sentence": "2", "id": "42", "first": "1", "last": "4"},
+        **{"left": "", "text": "Darüber … nachgedacht werden", "right": ".", "in_gaps": "muss"},
+        **{"head": "werden", "verb.label": "VMFIN", "none.text": "", "%kind": "M"},
+    }
+    assert {name: row[name] for name in wanted} == wanted
+    assert run("search", "PP", "a.export", "--show", "csv")[1].count("\n") == 1
+
+
+def test_words_stay_text_in_a_spreadsheet(run):
+    words = ["=1+1", "+2", "-x", "@home", 'a,"b"\nc']
+    write([T.replace(words=words)], "odd.json")
+    guarded = {f"'{word}" for word in words[:4]} | {words[4]}
+    for options in (["--csv"], ["--by", "text"], ["--show", "concordance"]):
+        assert run("search", "{tag}", "odd.json", *options, "-o", "t.csv") == (0, "", "")
+        assert {row["text"] for row in rows(Path("t.csv").read_bytes().decode())} == guarded
+    assert "only with --csv" in run("search", "VP", "a.export", "-o", "t.csv")[2]
+
+
+def test_a_concordance_lines_up(run):
+    text = "(S (A 日本) (B a) (N cat) (V sat) (D somewhere))\n(S (X enormous) (N dog))"
+    assert run("search", "N", "-", "--show", "concordance", "--width", 7, stdin=text)[1] == (
+        " 日本 a  [cat]  sat\tstandard input:1\n         [dog]\tstandard input:2\n"
+    )
+
+
+@pytest.fixture
+def essays(run):
+    Path("essays").mkdir()
+    Path("essays/a.mrg").write_text(
+        "( (S (NP-SBJ (NNS Dogs)) (VP (VBP chase) (NP (JJ big) (JJ old) (NNS dogs)))))"
+    )
+    Path("essays/b.mrg").write_text("( (S (NP-SBJ (NNS Cats)) (VP (VBP sleep))))\n" * 2)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options", "table"),
+    [
+        ("NP|VP", "--by label", "NP 2 2 4,VP 1 2 3"),
+        ("NP", "--by function", "SBJ 1 2 3, 1 0 1"),
+        ("NP", "--by head --lower -c", "cats 0 2 2,dogs 2 0 2"),
+        ("NP < JJ=a", "--by head", "dogs 1 0 1"),
+        ("NP < JJ=a", "--by a", "big 1 0 1,old 1 0 1"),
+        ("S < NP=a << JJ=b", "--by a.head,label", "Dogs S 1 0 1"),
+        ("/^(.)P$/#1%x > S", "--by %x --by length", "N 1 1 2 3,V 1 0 2 2,V 4 1 0 1"),
+    ],
+)
+def test_counts_by_a_field_for_each_file(run, essays, pattern, options, table):
+    header, *lines = run("search", pattern, "essays", *options.split())[1].splitlines()
+    assert header.split("\t")[-3:] == ["essays/a.mrg", "essays/b.mrg", "total"]
+    assert lines == table.replace(" ", "\t").split(",")
+
+
+def test_a_folder_is_counted_whole_or_by_file(run, essays):
+    assert run("search", "NP", "essays", "-c")[1].splitlines()[1:] == ["4\t3\tessays"]
+    counted = rows(run("search", "JJ", "essays", "-c", "--each-file", "--csv")[1])
+    assert [row["nodes"] for row in counted] == ["2", "0", "2"]
+    listed = rows(run("search", "VP", "essays", "--csv")[1])
+    assert [row["file"][-5:] + row["sentence"] for row in listed] == ["a.mrg1", "b.mrg1", "b.mrg2"]
+
+
+def test_head_rules_can_be_replaced(run, essays):
+    Path("rules.toml").write_text('base = "penn"\n[heads]\nNP = ["first JJ"]')
+    output = run("search", "NP <# JJ", "essays", "--by", "head", "--head-rules", "rules.toml")[1]
+    assert output.splitlines()[1:] == ["big\t1\t0\t1"]
+
+
+def test_surface_trees_are_searched_on_request(run):
+    text = "(SBAR (S (WHNP (WP who)) (VP (VBD left))))"
+    assert run("search", "SBAR <# WHNP", "-", stdin=text)[1] == ""
+    assert run("search", "SBAR <# WHNP", "-", "--surface", stdin=text)[1] != ""
+
+
+def test_a_slow_search_names_its_tree(run):
+    text = f"(S (N b))\n(S (N {'a' * 70}))"
+    status, _, message = run("search", r"/^(a|aa)+\1\d/", "-", "--time-limit", 0.5, stdin=text)
+    assert (status, message.split(" on ")[0]) == (
+        1,
+        "Error: -:2: the search was stopped after 0.5 s",
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--by verb", "nothing called 'verb'"),
+        ("--by a.colour", "the pattern's names: a"),
+        ("--by label --json", "doesn't go with json"),
+        ("--csv --show trees", "doesn't go with trees"),
+    ],
+)
+def test_wrong_options_are_reported_before_any_file_is_read(run, options, cause):
+    assert cause in run("search", "VP=a", "missing.export", *options.split())[2]
+
+
+def test_trees_with_no_functions_are_pointed_out(run, essays):
+    assert "the trees have none" in run("search", "NP-SBJ", "-", stdin="(NP (N a))")[2]
+    assert run("search", "NP-TMP", "essays") == (0, "", "")

@@ -29,6 +29,7 @@ class Item:
         else:
             self.children = [Item(child, self) for child in node.children]
         self.all = [self, *(item for child in self.children for item in child.all)]
+        self.head = node.head.number if node.head else node.number
         self.gaps = set(range(self.words[0], self.words[-1])) - set(self.words)
 
 
@@ -44,6 +45,26 @@ def single_path(a, b):
     return a in b.above and all(len(c.children) == 1 for c in b.above[: b.above.index(a) + 1])
 
 
+def heads(a, b):
+    return b in a.children and b.number == a.head
+
+
+def chained(holds, between):
+    def chain(a, b):
+        steps = (c for c in [a, *a.above][-1].all if holds(a, c))
+        return any(c is b or (between(c) and chain(c, b)) for c in steps)
+
+    return chain
+
+
+def precedes(a, b):
+    return max(a.words) + 1 == min(b.words)
+
+
+def is_word_of(a, b):
+    return a in b.above and not b.children
+
+
 DEFINITIONS = {
     "< >": lambda a, b: b in a.children,
     "<, >,": lambda a, b: a.children[:1] == [b],
@@ -55,7 +76,12 @@ DEFINITIONS = {
     "<<, >>,": lambda a, b: a in b.above and min(a.words) in b.words,
     "<<- >>-": lambda a, b: a in b.above and max(a.words) in b.words,
     "<<: >>:": single_path,
-    ". ,": lambda a, b: max(a.words) + 1 == min(b.words),
+    "<# >#": heads,
+    "<<# >>#": chained(heads, lambda item: True),
+    "<+(A|N) >+(A|N)": chained(lambda a, b: b in a.children, lambda item: item.text in "AN"),
+    ".+(V|B) ,+(V|B)": chained(precedes, lambda item: item.text in "VB"),
+    ": :": lambda a, b: True,
+    ". ,": precedes,
     ".. ,,": lambda a, b: max(a.words) < min(b.words),
     "$ $": sisters,
     "$. $,": lambda a, b: sisters(a, b) and max(a.words) + 1 == min(b.words),
@@ -68,6 +94,12 @@ DEFINITIONS = {
 HOLDS = {symbols.split()[0]: holds for symbols, holds in DEFINITIONS.items()} | {
     symbols.split()[1]: lambda a, b, holds=holds: holds(b, a)
     for symbols, holds in DEFINITIONS.items()
+}
+HOLDS |= {
+    "<=": lambda a, b: a is b or b in a.children,
+    "<<<": is_word_of,
+    "<<<2": lambda a, b: is_word_of(a, b) and a.words[1:2] == b.words,
+    "<<<-1": lambda a, b: is_word_of(a, b) and a.words[-1:] == b.words,
 }
 DESCRIPTIONS = {
     "A": lambda item: item.text == "A",
@@ -84,7 +116,12 @@ def random_pattern(rng, depth, known=()):
     """Its text, a function that lists the names of each match at an item, and the names known."""
     if known and rng.random() < 0.3:
         name = rng.choice(known)
-        text, own = f"={name}", lambda item, names: [names] * (names[name] is item)
+        text, own = rng.choice(
+            [
+                (f"={name}", lambda item, names: [names] * (names[name] is item)),
+                (f"~{name}", lambda item, names: [names] * (names[name].text == item.text)),
+            ]
+        )
     else:
         text, fits = rng.choice(list(DESCRIPTIONS.items()))
         new = [f"n{rng.getrandbits(40)}"] * (rng.random() < 0.4)
@@ -113,6 +150,9 @@ def random_condition(rng, depth, known):
     if choice < 0.4:
         (left, first, _), (right, second, _) = (random_condition(rng, 1, known) for _ in "ab")
         return f"[{left} | {right}]", lambda *both: first(*both) + second(*both), known
+    if choice < 0.5:
+        text, solve, _ = random_condition(rng, depth, known)
+        return f"?{text}", lambda item, names: solve(item, names) or [names], known
     symbol, holds = rng.choice(list(HOLDS.items()))
     text, solve, known = random_pattern(rng, rng.randrange(depth), known)
 
@@ -218,12 +258,14 @@ def position(node):
     return tuple(step.parent.children.index(step) for step in path)
 
 
+@pytest.mark.filterwarnings("ignore::spacy_disco.DiscoWarning")
 def test_any_text_is_a_pattern_or_a_pattern_error():
     rng = random.Random(0)
     pieces = [*'A()[]{}|&!<>$.,;"/\\@=^ ', "=a", "==", "gap", "gaps", "function", "1", "i@", " < A"]
+    pieces += [*"~?:#+`-", "<...", "<+(", "#1%x", "_ROOT_", " | "]
     tree = random_tree(rng)
     valid = 0
-    for _ in range(1000):
+    for _ in range(2000):
         text = rng.choice(["", "A", "A{", "A < "]) + "".join(
             rng.choices(pieces, k=rng.randint(1, 5))
         )

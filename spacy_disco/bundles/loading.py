@@ -41,10 +41,11 @@ def bundled_languages() -> list[str]:
 
 def missing_bundle_message(name: str) -> str:
     recipe = f" . --vars.treebank {_RECIPES[name]}" if name in _RECIPES else ""
+    wanted = repr(name) if "-" in name else f"for the language {name!r}"
     return (
-        f"there is no bundled parser {name!r}, only: {', '.join(bundle_names())}. Train one in a "
-        f"clone of spacy_disco with `spacy project run train{recipe}`; docs/training.md has the "
-        f"recipes"
+        f"there is no bundled parser {wanted}, only for: {', '.join(bundle_names())}. Train one "
+        f"in a clone of spacy_disco with `spacy project run train{recipe}`; docs/training.md has "
+        f"the recipes"
     )
 
 

@@ -25,8 +25,10 @@ def find_bundle(name: str) -> Path:
 
 
 def start_from(model: ParserModel, name: str) -> None:
-    """Give a fresh model what the bundle has of its weights. Layers and labels that it lacks stay
-    fresh, and so does the rest of an adapter of a higher rank.
+    """Give a fresh model what the bundle has of its weights.
+
+    A layer that it lacks stays fresh, and so does the rest of an adapter of a higher rank. A new
+    label starts as the mean of the old ones, since a random one would outscore them.
     """
     folder = find_bundle(name)
     manifest, stored = Manifest.read(folder), read_tensors(folder / WEIGHTS)
@@ -43,8 +45,7 @@ def start_from(model: ParserModel, name: str) -> None:
         if layer in new and source.shape[1:] == weight.shape[1:]:
             rows = numbered(map(tuple, old[layer]))
             for row, label in enumerate(map(tuple, new[layer])):
-                if label in rows:
-                    weight.data[row] = source[rows[label]]
+                weight.data[row] = source[rows[label]] if label in rows else source.mean(dim=0)
         elif source.shape == weight.shape or _is_lower_rank(key, source, weight):
             weight.data[tuple(map(slice, source.shape))] = source
         else:

@@ -50,9 +50,11 @@ class Parse:
     probability: float
 
 
-def best_parses(candidates: Sequence[Candidate], count: int = 1) -> list[Parse]:
-    """Up to `count` distinct trees, the likeliest first."""
-    charts, log_total = _pool(candidates)
+def best_parses(
+    candidates: Sequence[Candidate], count: int = 1, gap_cost: float = 0.0
+) -> list[Parse]:
+    """Up to `count` distinct trees, the likeliest first. A phrase with a gap pays `gap_cost`."""
+    charts, log_total = _pool(candidates, gap_cost)
     # Lawler's method: once a best tree is taken, the others split into parts that each have one.
     # A part waits under a bound on its gain, and is solved only if it comes to the front.
     queue: list[tuple[float, int, _Part]] = []
@@ -132,25 +134,30 @@ class _Chart:
         return chosen if set(required) <= set(chosen) else None
 
 
-def _pool(candidates: Sequence[Candidate]) -> tuple[list[_Chart], float]:
+def _pool(candidates: Sequence[Candidate], gap_cost: float) -> tuple[list[_Chart], float]:
     """Charts with the pooled probabilities, and the log of what all choices together score."""
     charts = [_Chart(candidate.order, candidate.options) for candidate in candidates]
     pooled: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for chart, weight in zip(charts, _weights(candidates, charts), strict=True):
         for option in chart.options:
             pooled[chart.words(option)][option.label] += weight * option.probability
-    bonus = math.exp(_PHRASE_BONUS)
+    bonus = {words: math.exp(_PHRASE_BONUS - gap_cost * _has_gap(words)) for words in pooled}
     nothing = {words: max(1 - sum(labels.values()), _LEAST) for words, labels in pooled.items()}
-    log_total = sum(math.log1p(bonus * sum(pooled[w].values()) / nothing[w]) for w in pooled)
+    log_total = sum(math.log1p(bonus[w] * sum(pooled[w].values()) / nothing[w]) for w in pooled)
 
     def rescored(option: Option, words: int) -> Option:
         probability = min(pooled[words][option.label], 1.0)
-        gain = math.log(max(bonus * probability / nothing[words], 1e-30))
+        gain = math.log(max(bonus[words] * probability / nothing[words], 1e-30))
         return Option(option.first, option.last, option.label, probability, gain)
 
     for chart in charts:
         chart.options = [rescored(option, chart.words(option)) for option in chart.options]
     return charts, log_total
+
+
+def _has_gap(words: int) -> bool:
+    """Adding the lowest bit carries through the first block, and leaves any other."""
+    return bool((words + (words & -words)) & words)
 
 
 def _weights(candidates: Sequence[Candidate], charts: Sequence[_Chart]) -> list[float]:

@@ -30,6 +30,7 @@ class TreeDecoder:
     labels: Labels
     reorder: OrderDecoder
     orders: int
+    gap_cost: float = 0.0
 
     def __post_init__(self) -> None:
         if self.orders < 1:
@@ -44,7 +45,7 @@ class TreeDecoder:
         for sentence, tags, orders, forest in zip(
             sentences, best_tags(scores, sentences, self.labels), found, forests, strict=True
         ):
-            parses = best_parses(forest, 1 + sentence.alternatives)
+            parses = best_parses(forest, 1 + sentence.alternatives, self.gap_cost)
             best, *others = (_tree(sentence.words, tags, parse, chains) for parse in parses)
             order, edges = parses[0].order, orders[0].edges
             edges = action_graph(order) if edges is None else edges

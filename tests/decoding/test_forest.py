@@ -62,3 +62,12 @@ def test_a_much_better_tree_wins_over_a_slightly_better_order():
     (parse,) = best_parses([plain, moved])
     assert (parse.order, len(parse.phrases)) == ([0, 2, 1], 1)
     assert 0.5 < parse.phrases[0].probability < 0.9
+
+
+def test_a_cost_on_gaps_tips_a_close_choice():
+    plain = Candidate([0, 1, 2], 0.0, [Option(1, 2, 1, 0.9, 2.2)])
+    moved = Candidate([0, 2, 1], 1.0, [Option(0, 1, 1, 0.9, 2.2)])
+    assert [best_parses([plain, moved], 1, cost)[0].order for cost in (0.0, 1.0)] == [
+        moved.order,
+        plain.order,
+    ]

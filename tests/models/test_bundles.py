@@ -64,7 +64,7 @@ def test_a_pipeline_saved_before_use_holds_everything(tmp_path, monkeypatch):
 
 def test_a_language_with_none():
     nlp = spacy.blank("de")
-    message = r"'de', only: nl.*spacy project run train . --vars.treebank pcc"
+    message = r"'de', only for: nl.*spacy project run train . --vars.treebank pcc"
     with pytest.warns(DiscoWarning, match=message):
         nlp.add_pipe("disco_constituency")
     with pytest.raises(ModelError, match=message):
@@ -127,7 +127,7 @@ def test_a_changed_setting_holds_for_the_bundle(tmp_path):
 def test_a_language_can_have_several_parsers():
     (bundles.BUNDLES / "nl").rename(bundles.BUNDLES / "nl-small")
     assert tiny.pipeline(disco_constituency={"parser": "small"})(TEXT)._.disco_tree == TREE
-    with pytest.raises(ModelError, match="'nl-huge', only: nl-small"):
+    with pytest.raises(ModelError, match="'nl-huge', only for: nl-small"):
         tiny.pipeline(disco_constituency={"parser": "huge"})
 
 

@@ -96,10 +96,11 @@ class ReorderingParser(Reorderer):
         orders: int,
         side_weight: float,
         dropout: float,
+        gap_cost: float = 0.0,
         **reorderer: Any,
     ) -> None:
         super().__init__(input_width, labels, width=width, dropout=dropout, **reorderer)
-        self.decoder = TreeDecoder(labels, cast(OrderDecoder, self.decoder), orders)
+        self.decoder = TreeDecoder(labels, cast(OrderDecoder, self.decoder), orders, gap_cost)
         self.tagger = Tagger(width, labels)
         self.spans = SpanScorer(width, span_width, dropout, chains_of(labels))
         self.side_tasks = SideTasks(width, dropout, labels)

@@ -13,6 +13,7 @@ from .errors import (
 from .evaluation import Scores, evaluate, paired_bootstrap
 from .formats import read, write
 from .search import Match, Pattern
+from .senter.tokenizer import use_tokenizer
 from .trees import Node, Tree
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "evaluate",
     "paired_bootstrap",
     "read",
+    "use_tokenizer",
     "write",
 ]
 

@@ -7,11 +7,10 @@ import sys
 
 import pytest
 import typer
-from huggingface_hub import try_to_load_from_cache
 
 from spacy_disco.cli import app
 
-from .examples import PROJECT
+from .examples import PROJECT, has_encoder
 
 PAGES = [
     PROJECT / "README.md",
@@ -48,8 +47,7 @@ def broken_promises(code, name):
 @pages("python")
 def test_python_examples(page, tmp_path, monkeypatch):
     code = "\n".join(blocks(page, "python"))
-    weights = try_to_load_from_cache("FacebookAI/roberta-base", "model.safetensors")
-    if "add_pipe" in code and not isinstance(weights, str):
+    if "add_pipe" in code and not has_encoder("en"):
         pytest.skip("needs the English encoder in the cache")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "assets").symlink_to(PROJECT / "assets")

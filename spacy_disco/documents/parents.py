@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from spacy.attrs import IDX, LEMMA, MORPH, ORTH
 from spacy.tokens import Doc, Token
 
 from ..trees import Node, Tree
@@ -11,18 +10,26 @@ from .storage import TREES, is_word
 from .trees import Place, TokenAnchor, places_of, stored_tree
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Sentence:
     """It holds no Token and no anchor, which would keep its Doc alive."""
 
     record: object
     tree: Tree
     places: list[Place]
-    state: bytes
+    states: list[tuple[int, ...]]
+    doc_length: int
+    last_word: int = -1
 
-    def fits(self, doc: Doc) -> bool:
-        is_same = _state(doc, self.places) == self.state
-        return is_same and TREES.as_stored(doc[self.places[0][0]]) is self.record
+    def fits(self, doc: Doc, word: int) -> bool:
+        """All words are compared once in each pass over them, and else the one that is asked."""
+        is_new_pass, self.last_word = word <= self.last_word, word
+        if len(doc) != self.doc_length:
+            return False
+        for index in range(len(self.places)) if is_new_pass else (word,):
+            if _state(doc[self.places[index][0]]) != self.states[index]:
+                return False
+        return TREES.as_stored(doc[self.places[0][0]]) is self.record
 
 
 _WORDS: WeakKeyDictionary[Doc, dict[int, tuple[_Sentence, int]]] = WeakKeyDictionary()
@@ -34,20 +41,23 @@ def get_token_parent(token: Token) -> Node | None:
     doc = token.doc
     words = _WORDS.setdefault(doc, {})
     known = words.get(token.i)
-    if known is None or not known[0].fits(doc):
+    if known is None or not known[0].fits(doc, known[1]):
         stored = TREES.covering(token) if is_word(token) else None
         if stored is None:
             return None
-        places = places_of(stored.tokens)
-        tree = stored_tree(stored)._with(_anchor=None)
-        _ = tree.canonical_ranges  # Found once, for all copies.
-        sentence = _Sentence(TREES.as_stored(stored.tokens[0]), tree, places, _state(doc, places))
-        words.update({place[0]: (sentence, index) for index, place in enumerate(places)})
-    sentence, index = words[token.i]
+        sentence = _Sentence(
+            TREES.as_stored(stored.tokens[0]),
+            stored_tree(stored)._with(_anchor=None),
+            places_of(stored.tokens),
+            list(map(_state, stored.tokens)),
+            len(doc),
+        )
+        words.update({word.i: (sentence, index) for index, word in enumerate(stored.tokens)})
+    sentence, sentence.last_word = words[token.i]
     tree = sentence.tree._with(_anchor=TokenAnchor(doc, sentence.places))
-    return Node(tree, tree.parents[index])
+    return Node(tree, tree.parents[sentence.last_word])
 
 
-def _state(doc: Doc, places: list[Place]) -> bytes:
-    """All that a tree takes from its tokens."""
-    return doc[places[0][0] : places[-1][0] + 1].to_array([IDX, ORTH, LEMMA, MORPH]).tobytes()
+def _state(token: Token) -> tuple[int, ...]:
+    """All that a tree takes from a token."""
+    return token.idx, token.orth, token.lemma, token.morph.key

@@ -154,4 +154,4 @@ ORDERS = Store("disco_order_record", Versions("order"))
 
 
 def _fingerprint(tokens: Sequence[Token]) -> int:
-    return zlib.crc32("\0".join([token.text for token in tokens]).encode(errors="surrogatepass"))
+    return zlib.crc32("\0".join([token.text for token in tokens]).encode())

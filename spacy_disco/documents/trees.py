@@ -115,7 +115,12 @@ def set_span_tree(span: Span, tree: Tree | None) -> None:
 def tree_to_doc(tree: Tree, vocab: Vocab) -> Doc:
     """A Doc of one sentence with the tree's words and tags, and the tree on it."""
     starts: list[bool | int | None] = [index == 0 for index in range(len(tree))]
-    doc = Doc(vocab, words=list(tree.words), tags=list(tree.tags), sent_starts=starts)
+    try:
+        doc = Doc(vocab, words=list(tree.words), tags=list(tree.tags), sent_starts=starts)
+    except UnicodeEncodeError as error:
+        raise AnnotationError(
+            f"{error.object!r} has half of a surrogate pair, which a Doc can't hold"
+        ) from None
     if any(word.isspace() for word in tree.words):
         raise AnnotationError("a word of nothing but whitespace can't be a leaf on a Doc")
     set_span_tree(doc[:], tree)

@@ -9,7 +9,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_disco import Action, AnnotationError, Tree
-from spacy_disco.documents import trees
+from spacy_disco.documents import tree_to_doc, trees
 
 from ..examples import T_TEXT, T
 
@@ -201,3 +201,8 @@ def test_parents_do_not_keep_a_doc_alive():
     del doc
     gc.collect()
     assert reference() is None
+
+
+def test_half_a_surrogate_pair_is_refused_by_name():
+    with pytest.raises(AnnotationError, match=r"'B\\udc80' has half of a surrogate pair"):
+        tree_to_doc(FIRST.replace(words=["Anna", "B\udc80", "!"]), VOCAB)

@@ -3,24 +3,30 @@
 import os
 import time
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..bundles import loading as bundles
 from ..errors import DiscoError
 from ..jobs.cluster import run_on_ray
 from ..jobs.documents import Texts
-from ..jobs.folder import Folder, fingerprint
+from ..jobs.folder import Folder
 from ..jobs.processes import run_in_processes
-from ..jobs.worker import Done, Worker
+from ..jobs.stamp import fingerprint
+from ..jobs.worker import Done, Failed, Worker
 from .loading import MODEL_HELP, Encoder, GpuId, Precision, check_precision, load_pipeline, locate
 from .terminal import note
 
 _REPORT_SECONDS = 10
+_MAX_FAILURES = 3
+"""So many shards in a row, and the machine is taken to be of no use."""
 
 
 class InputFormat(StrEnum):
@@ -49,6 +55,9 @@ def corpus(
     encoder: Encoder = None,
     gpu_id: GpuId = -1,
     precision: Precision = None,
+    surface: Annotated[
+        bool, typer.Option("--surface", help="Trees with no gaps, as in the Penn Treebank.")
+    ] = False,
 ) -> None:
     """Parse a large corpus into shards of trees. Run it again to do what is missing."""
     if not input.is_file() and not input.is_dir():
@@ -57,22 +66,34 @@ def corpus(
     if folder.path.resolve().is_relative_to(input.resolve()):
         raise DiscoError(f"{output} lies inside the input")
     check_precision(precision)
-    source = Texts(str(input), input_format.value, id_field, text_field, shard_characters)
-    job = {**asdict(source), "input": fingerprint(input), "model": fingerprint(locate(model))}
-    job.update(path=input.name, precision=precision)
-    if locate(model) == Path(model):
+    texts = Texts(str(input), input_format.value, id_field, text_field, shard_characters)
+    place = locate(model)
+    job = {**asdict(texts), "input": fingerprint(input), "model": fingerprint(place)}
+    job.update(
+        path=input.name, precision=precision, surface=surface, release=version("spacy_disco")
+    )
+    job["bundled"] = model if place.is_relative_to(bundles.BUNDLES) else None
+    if place == Path(model):
         model = os.path.abspath(model)
     if encoder is not None and os.path.isdir(encoder):
         encoder = os.path.abspath(encoder)
     # Ray shows each actor only its own GPU.
     device = min(gpu_id, 0) if ray else gpu_id
-    worker = Worker(partial(load_pipeline, model, encoder, device, precision), folder)
+    worker = Worker(partial(load_pipeline, model, encoder, device, precision), folder, surface)
     workers = workers or (1 if gpu_id >= 0 else _cores())
-    with folder.claimed(job):
+    with folder.claimed(job, texts.shards()) as earlier:
+        for maker in earlier:
+            note(
+                f"{len(maker['shards']):,} shard(s) were parsed before an upgrade, by release "
+                f"{maker['release']}, so their trees may differ in kind from the rest. job.json "
+                f"lists them; remove their files and run this again to have all alike."
+            )
         if ray is None:
-            _follow(run_in_processes(source, worker, workers))
+            results = run_in_processes(texts, worker, workers)
         else:
-            _follow(run_on_ray(source, worker, workers, ray, int(gpu_id >= 0)))
+            results = run_on_ray(texts, worker, workers, ray, int(gpu_id >= 0))
+        with closing(results):
+            _follow(results)
         rejected = folder.gather_rejects()
     note(f"All shards are in {output / 'trees'}.")
     if rejected:
@@ -80,12 +101,15 @@ def corpus(
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, within a container's quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
-def _follow(results: Iterable[Done]) -> None:
+def _follow(results: Iterable[Done | Failed]) -> None:
     """Plain lines, as a long job's standard error is mostly a log."""
-    shards = documents = sentences = 0
+    shards = documents = sentences = failures = in_a_row = 0
     start = last = time.monotonic()
 
     def report() -> None:
@@ -93,6 +117,13 @@ def _follow(results: Iterable[Done]) -> None:
         note(f"Shards: {shards:,}. Documents: {documents:,}. Trees: {sentences:,} ({speed:.0f}/s).")
 
     for done in results:
+        if isinstance(done, Failed):
+            note(f"Warning: {done.cause}")
+            failures, in_a_row = failures + 1, in_a_row + 1
+            if in_a_row == _MAX_FAILURES:
+                break
+            continue
+        in_a_row = 0
         shards += 1
         documents += done.documents
         sentences += done.sentences
@@ -100,3 +131,8 @@ def _follow(results: Iterable[Done]) -> None:
             last = time.monotonic()
             report()
     report()
+    if failures:
+        raise DiscoError(
+            f"the job is not finished, as {failures:,} shard(s) failed; mend the cause, and run it "
+            f"again to do what is missing"
+        )

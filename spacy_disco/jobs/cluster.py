@@ -5,14 +5,15 @@ import logging
 import os
 import site
 import tempfile
-from collections.abc import Iterator
+import warnings
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..errors import DiscoError
+from ..errors import DiscoError, DiscoWarning
 from .documents import Document, Shard, Texts
-from .worker import Done, Worker
+from .worker import Done, Failed, Worker
 
 LOCAL = "local"
 _BLOCK_BYTES = 2**22
@@ -20,9 +21,11 @@ _BLOCK_BYTES = 2**22
 
 def run_on_ray(
     texts: Texts, worker: Worker, workers: int, address: str, gpus: int
-) -> Iterator[Done]:
+) -> Generator[Done | Failed, None, None]:
     """One task reads the texts, and `workers` actors parse its shards, each with `gpus` GPUs."""
     with _connected(address, workers) as ray:
+        if gpus:
+            _check_gpus(int(ray.cluster_resources().get("GPU", 0)), workers * gpus, address)
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = False
         context.target_max_block_size = _BLOCK_BYTES  # The reader hands over this much at a time.
@@ -46,7 +49,8 @@ def run_on_ray(
         )
         try:
             for row in results.iter_rows():
-                yield Done(int(row["documents"]), int(row["sentences"]))
+                result = json.loads(row["result"])
+                yield Failed(**result) if "cause" in result else Done(**result)
         except ray.exceptions.RayError as error:
             cause = str(error).strip().splitlines()[-1]
             raise DiscoError(f"the job failed on Ray: {cause}") from error
@@ -56,9 +60,20 @@ class _Actor:
     def __init__(self, worker: Worker) -> None:
         self.worker = worker
 
-    def __call__(self, row: dict[str, str]) -> dict[str, int]:
+    def __call__(self, row: dict[str, str]) -> dict[str, str]:
         number, documents = json.loads(row["shard"])
-        return self.worker(Shard(number, [Document(*fields) for fields in documents]))._asdict()
+        result = self.worker.attempt(Shard(number, [Document(*fields) for fields in documents]))
+        return {"result": json.dumps(result._asdict())}
+
+
+def _check_gpus(found: int, needed: int, address: str) -> None:
+    """Ray waits for ever for what it doesn't have. Only a real cluster may still grow."""
+    if found < needed:
+        message = f"Ray has {found} GPU(s), and the workers need {needed}"
+        if address == LOCAL:
+            advice = "use fewer --workers" if found else "leave out --gpu-id"
+            raise DiscoError(f"{message}; {advice}")
+        warnings.warn(f"{message}; the job waits for more", DiscoWarning, stacklevel=1)
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """The output folder of a job: its shards, its rejects, and what they were made from."""
 
-import hashlib
+import gzip
 import json
-import os
+import warnings
+import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,12 +13,15 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ..errors import DiscoError
+from ..errors import DiscoError, DiscoWarning
 from ..formats import write
 from ..formats.output import write_whole
 from ..trees import Tree
+from .documents import Shard
+from .faults import blames_the_machine
+from .stamp import read_stamp, renew_stamp
 
-VERSION = 1
+_PARTS = ("trees", "rejects")
 
 
 @dataclass(frozen=True)
@@ -24,9 +29,14 @@ class Folder:
     path: Path
 
     @contextmanager
-    def claimed(self, job: dict[str, Any]) -> Iterator[None]:
-        """Keep other runs out, and refuse a folder that holds the work of another job."""
-        job, stamp = {"version": VERSION, **job}, self.path / "job.json"
+    def claimed(
+        self, job: dict[str, Any], shards: Iterable[Shard] | None = None
+    ) -> Iterator[list[dict[str, Any]]]:
+        """Keep other runs out, and refuse a folder that holds the work of another job.
+
+        What is done is verified against the job's `shards`. It gives what `renew_stamp` does.
+        """
+        stamp = self.path / "job.json"
         if not stamp.exists() and any(self.path.glob("[!.]*")):
             raise DiscoError(f"{self.path}: it holds other files; name a new or empty folder")
         self.path.mkdir(parents=True, exist_ok=True)
@@ -35,14 +45,23 @@ class Folder:
         except Timeout:
             raise DiscoError(f"{self.path}: another run is writing to it") from None
         with lock:
-            if stamp.exists():
-                _check_same(stamp, job)
-            write_whole([json.dumps(job, indent=2).encode()], stamp)
-            for part in ("trees", "rejects"):
+            if read_stamp(stamp, job) and shards is not None:
+                self._discard_unsound(shards)
+            earlier = renew_stamp(stamp, job, self._numbers("trees"))
+            for part in _PARTS:
                 (self.path / part).mkdir(exist_ok=True)
-                for draft in (self.path / part).glob(".*"):
-                    draft.unlink(missing_ok=True)
-            yield
+            self.remove_drafts()
+            try:
+                yield earlier
+            finally:
+                self.remove_drafts()
+
+    def remove_drafts(self) -> None:
+        """Those that a killed process left. No worker may be running."""
+        patterns = [".job.json.*", f".{self.rejects.name}.*", *(f"{part}/.*" for part in _PARTS)]
+        for draft in [path for pattern in patterns for path in self.path.glob(pattern)]:
+            if draft.is_file():
+                draft.unlink(missing_ok=True)
 
     def has(self, shard: int) -> bool:
         return self._trees(shard).exists()
@@ -52,7 +71,7 @@ class Folder:
 
         def all_trees() -> Iterator[Tree]:
             yield from trees
-            path = self.path / "rejects" / f"{shard:06}.jsonl"
+            path = self._rejects(shard)
             if rejects:
                 write_whole((f"{json.dumps(reject)}\n".encode() for reject in rejects), path)
             else:
@@ -81,32 +100,38 @@ class Folder:
     def _trees(self, shard: int) -> Path:
         return self.path / "trees" / f"{shard:06}.jsonl.gz"
 
+    def _rejects(self, shard: int) -> Path:
+        return self.path / "rejects" / f"{shard:06}.jsonl"
 
-def fingerprint(path: Path) -> str:
-    """A hash of a file, or of the names and contents in a folder, without hidden files."""
-    files = [path]
-    if path.is_dir():
-        files = sorted(file for file in path.rglob("*") if _is_content(file.relative_to(path)))
-    digest = hashlib.sha256()
-    for file in filter(os.path.isfile, files):
-        with open(file, "rb") as stream:
-            content = hashlib.file_digest(stream, "sha256").digest()
-        digest.update(os.fsencode(file.relative_to(path).as_posix()) + content)
-    return digest.hexdigest()
+    def _numbers(self, part: str) -> set[int]:
+        stems = (path.name.partition(".")[0] for path in (self.path / part).glob("*.jsonl*"))
+        return {int(stem) for stem in stems if stem.isdecimal()}
 
+    def _discard_unsound(self, shards: Iterable[Shard]) -> None:
+        done = self._numbers("trees")
+        last, sound = max(done, default=-1), set()
+        for shard in shards if done else ():
+            if shard.number in done and self._is_sound(shard):
+                sound.add(shard.number)
+            if shard.number >= last:
+                break
+        for number in (done | self._numbers("rejects")) - sound:
+            self._trees(number).unlink(missing_ok=True)
+            self._rejects(number).unlink(missing_ok=True)
+        if unsound := sorted(done - sound):
+            message = f"{len(unsound):,} shard(s) are damaged or lack documents, and are done again"
+            warnings.warn(f"{message}; the first is {unsound[0]}", DiscoWarning, stacklevel=1)
 
-def _is_content(path: Path) -> bool:
-    return not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
-
-
-def _check_same(stamp: Path, job: dict[str, Any]) -> None:
-    try:
-        before = dict(json.loads(stamp.read_bytes()))
-    except (ValueError, TypeError):
-        raise DiscoError(f"{stamp}: it is damaged") from None
-    changed = [name.replace("_", " ") for name in job if before.get(name) != job[name]]
-    if changed:
-        raise DiscoError(
-            f"{stamp.parent} holds a job with another {' and '.join(changed)}; "
-            f"name a new folder, or give what it was started with"
-        )
+    def _is_sound(self, shard: Shard) -> bool:
+        """Whether its files are whole and have each document once, with none wrongly rejected."""
+        trees, rejected = self._trees(shard.number), self._rejects(shard.number)
+        try:
+            with gzip.open(trees) as file:
+                ids = [json.loads(line)["id"] for line in file if b'#1"' in line]
+            lines = rejected.read_bytes().splitlines() if rejected.exists() else []
+            rejects = [json.loads(line) for line in lines]
+            found = Counter(id.removesuffix("#1") for id in ids if id.endswith("#1"))
+            found.update(each["id"] for each in rejects if not blames_the_machine(each["reason"]))
+        except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError):
+            return False
+        return trees.stat().st_size > 0 and found == Counter(each.id for each in shard.documents)

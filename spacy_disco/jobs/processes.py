@@ -4,20 +4,22 @@ import multiprocessing
 import os
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 
 from ..errors import DiscoError, DiscoWarning
 from .documents import Shard, Texts
-from .worker import Done, Worker
+from .worker import Done, Failed, Worker
 
 _MAX_DEATHS = 3
 _worker: Worker
 
 
-def run_in_processes(texts: Texts, worker: Worker, workers: int) -> Iterator[Done]:
+def run_in_processes(
+    texts: Texts, worker: Worker, workers: int
+) -> Generator[Done | Failed, None, None]:
     """When a worker dies, all are started anew, and the shards that they held are done again."""
     shards = (shard for shard in texts.shards() if not worker.folder.has(shard.number))
     held: list[Shard] = []
@@ -34,6 +36,7 @@ def run_in_processes(texts: Texts, worker: Worker, workers: int) -> Iterator[Don
             deaths += 1
         finally:
             pool.shutdown(cancel_futures=True)
+        worker.folder.remove_drafts()
         if deaths == _MAX_DEATHS:
             raise DiscoError(
                 f"workers died {deaths} times in a row, at shard {held[0].number}; if memory "
@@ -44,9 +47,9 @@ def run_in_processes(texts: Texts, worker: Worker, workers: int) -> Iterator[Don
 
 def _run(
     pool: ProcessPoolExecutor, shards: Iterator[Shard], held: list[Shard], limit: int
-) -> Iterator[Done]:
+) -> Iterator[Done | Failed]:
     """`held` has the shards that were taken and are not done, also when this raises."""
-    running: dict[Future[Done], Shard] = {}
+    running: dict[Future[Done | Failed], Shard] = {}
     while True:
         held.extend(islice(shards, limit - len(held)))
         if not held:
@@ -71,5 +74,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _parse(shard: Shard) -> Done:
-    return _worker(shard)
+def _parse(shard: Shard) -> Done | Failed:
+    return _worker.attempt(shard)

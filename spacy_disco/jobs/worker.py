@@ -9,16 +9,26 @@ from typing import NamedTuple
 from spacy.language import Language
 
 from ..errors import DiscoError
+from ..transforms import to_surface
 from ..trees import Tree
 from .documents import Document, Shard, in_groups
+from .faults import ShardError, is_of_the_machine, reason_of
 from .folder import Folder
 
 _BATCH_CHARACTERS = 50_000
+_PROBE = Document("", "Ready.")
+"""A pipeline that can't parse this is no fault of the documents."""
+_MAX_ALL_FAILING = 10
+"""Nor is one that fails on each of a shard's documents, if they are so many."""
 
 
 class Done(NamedTuple):
     documents: int
     sentences: int
+
+
+class Failed(NamedTuple):
+    cause: str
 
 
 @dataclass
@@ -27,13 +37,17 @@ class Worker:
 
     load: Callable[[], Language]
     folder: Folder
+    surface: bool = False
 
     @cached_property
     def nlp(self) -> Language:
         # oneDNN would keep a kernel for each of 1,024 batch shapes, scattered over the heap.
         os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
-        nlp = self.load()
-        nlp("Ready.")  # A model that can't parse at all is no fault of the documents.
+        try:
+            nlp = self.load()
+            nlp(_PROBE.text)
+        except (RuntimeError, MemoryError) as error:
+            raise DiscoError(f"the pipeline can't be started: {reason_of(error)}") from error
         return nlp
 
     def __call__(self, shard: Shard) -> Done:
@@ -43,37 +57,61 @@ class Worker:
             sentences = self.folder.save(shard.number, self._trees(shard, rejects), rejects)
         return Done(len(shard.documents), sentences)
 
+    def attempt(self, shard: Shard) -> Done | Failed:
+        try:
+            return self(shard)
+        except ShardError as error:
+            return Failed(f"shard {shard.number} is not done: {error}")
+
     def _trees(self, shard: Shard, rejects: list[dict[str, str]]) -> Iterator[Tree]:
         for batch in in_groups(shard.documents, _BATCH_CHARACTERS):
             yield from self._parse_or_reject(batch, rejects)
+        if len(rejects) == len(shard.documents):
+            tried = [r for r, doc in zip(rejects, shard.documents, strict=True) if not _fault(doc)]
+            if len(tried) >= _MAX_ALL_FAILING:
+                raise ShardError(f"the pipeline failed on every document: {tried[0]['reason']}")
 
     def _parse_or_reject(self, batch: list[Document], rejects: list[dict[str, str]]) -> list[Tree]:
-        try:
-            for document in batch:
-                _check(document)
-            docs = self.nlp.pipe([document.text for document in batch], batch_size=len(batch))
-            return [
-                tree.replace(id=f"{document.id}#{number}")
-                for document, doc in zip(batch, docs, strict=True)
-                for number, tree in enumerate(doc._.disco_trees, 1)
-            ]
-        except Exception as error:
-            if len(batch) == 1:
-                reason = str(error) if isinstance(error, DiscoError) else repr(error)
-                rejects.append({"id": batch[0].id, "reason": reason, "text": batch[0].text})
-                return []
+        reason = next(filter(None, map(_fault, batch)), None)
+        if reason is None:
+            try:
+                return self._parse(batch)
+            except Exception as error:
+                reason = self._blame(batch[0], error) if len(batch) == 1 else ""
+        if len(batch) == 1:
+            rejects.append({"id": batch[0].id, "reason": reason, "text": batch[0].text})
+            return []
         halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
         return [tree for half in halves for tree in self._parse_or_reject(half, rejects)]
 
+    def _blame(self, document: Document, error: Exception) -> str:
+        """Why the document is rejected, if the error is its own."""
+        if is_of_the_machine(error):
+            raise ShardError(f"at document {document.id}: {reason_of(error)}") from error
+        try:
+            self._parse([_PROBE])
+        except Exception as other:
+            raise ShardError(f"the pipeline parses nothing now: {reason_of(other)}") from error
+        return reason_of(error)
 
-def _check(document: Document) -> None:
+    def _parse(self, batch: list[Document]) -> list[Tree]:
+        docs = self.nlp.pipe([document.text for document in batch], batch_size=len(batch))
+        return [
+            (to_surface(tree) if self.surface else tree).replace(id=f"{document.id}#{number}")
+            for document, doc in zip(batch, docs, strict=True)
+            for number, tree in enumerate(doc._.disco_trees, 1)
+        ]
+
+
+def _fault(document: Document) -> str | None:
     if document.fault is not None:
-        raise DiscoError(document.fault)
+        return document.fault
     if not document.text.strip():
-        raise DiscoError("it has no words")
+        return "it has no words"
     if "\0" in document.text:
-        raise DiscoError("it is no text: it has a zero byte")
+        return "it is no text: it has a zero byte"
     try:
         (document.id + document.text).encode()
     except UnicodeError:
-        raise DiscoError("it is not valid UTF-8") from None
+        return "it is not valid UTF-8"
+    return None

@@ -66,6 +66,7 @@ def test_a_job_and_a_worker_that_are_killed(run, command):
     assert "1 document(s) could not be parsed" in messages
     assert_each_document_once()
     assert before.items() <= shards().items()
+    assert not list(Path("out/trees").glob(".*"))
 
     assert run(*command)[2].startswith("Shards: 0.")
     Path("in.jsonl").write_text("Iets anders.")

@@ -1,11 +1,13 @@
 """How Ray is started, with a stand-in for it."""
 
 import os
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from spacy_disco import DiscoError
 from spacy_disco.jobs import cluster
 
 
@@ -21,3 +23,11 @@ def test_a_local_ray_finds_a_config_at_home_and_so_asks_no_cloud(tmp_path, monke
         cluster._start_locally(SimpleNamespace(init=init), 1, tmp_path, {})
     assert configs == ["{}"]
     assert dict(os.environ) == before
+
+
+@pytest.mark.parametrize(("found", "advice"), [({}, "leave out --gpu-id"), ({"GPU": 1.0}, "fewer")])
+def test_a_local_ray_with_too_few_gpus_does_not_wait(found, advice, monkeypatch):
+    ray = SimpleNamespace(cluster_resources=lambda: {"CPU": 3.0, **found})
+    monkeypatch.setattr(cluster, "_connected", lambda *arguments: nullcontext(ray))
+    with pytest.raises(DiscoError, match=f"the workers need 2; .*{advice}"):
+        next(cluster.run_on_ray(None, None, 2, "local", 1))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ..cli.conftest import run  # noqa: F401
+from ..jobs.conftest import in_process, run  # noqa: F401
 
 collect_ignore = ["freeze.py"]  # It imports modules that only the release has.
 

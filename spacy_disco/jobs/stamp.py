@@ -1,0 +1,79 @@
+"""`job.json`: what a job's shards were made from."""
+
+import hashlib
+import json
+import os
+from collections.abc import Set
+from pathlib import Path
+from typing import Any
+
+from ..errors import DiscoError
+from ..formats.output import write_whole
+
+VERSION = 2
+_FIRST_BUNDLES = {
+    "d0e666116fcd1e8dbb5b319ad5b93a06f99b274798df20a53c22bdedd3da7302": "en",
+    "01227e549b9b9c2c23c1416e55593e68bc751df87c62d05fd55cd8204785894d": "nl",
+}
+"""Version 1 knew a bundled parser only by its fingerprint."""
+_MAKER = ("release", "model")
+
+
+def renew_stamp(path: Path, job: dict[str, Any], done: Set[int]) -> list[dict[str, Any]]:
+    """Write the stamp. Returns each earlier release or model, with the shards that are its work."""
+    before = read_stamp(path, job) or job
+    earlier = [
+        {**maker, "shards": [shard for shard in maker["shards"] if shard in done]}
+        for maker in before.get("earlier", [])
+    ]
+    if any(before.get(name) != job.get(name) for name in _MAKER):
+        shards = done - {shard for maker in earlier for shard in maker["shards"]}
+        earlier.append({**{name: before.get(name) for name in _MAKER}, "shards": sorted(shards)})
+    earlier = [maker for maker in earlier if maker["shards"]]
+    stamp = {"version": VERSION, **job, "earlier": earlier}
+    write_whole([json.dumps(stamp, indent=2).encode()], path)
+    return earlier
+
+
+def read_stamp(path: Path, job: dict[str, Any]) -> dict[str, Any] | None:
+    """Another job's is refused. An upgrade may change the release and a bundled parser."""
+    if not path.exists():
+        return None
+    try:
+        before = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        raise DiscoError(f"{path}: it is damaged") from None
+    if before.get("version") == 1:
+        bundled = _FIRST_BUNDLES.get(str(before.get("model")))
+        before.update(release="0.1.0", bundled=bundled, surface=False)
+    elif before.get("version") != VERSION:
+        raise DiscoError(
+            f"{path} has version {before.get('version')!r}, and this release of spacy_disco reads "
+            f"up to version {VERSION}"
+        )
+    is_same_bundle = job.get("bundled") and job["bundled"] == before.get("bundled")
+    free = {"release", "bundled", *(["model"] if is_same_bundle else [])}
+    changed = [name for name in job if name not in free and before.get(name) != job[name]]
+    if changed:
+        raise DiscoError(
+            f"{path.parent} holds a job with another {' and '.join(changed).replace('_', ' ')}; "
+            f"name a new folder, or give what it was started with"
+        )
+    return before
+
+
+def fingerprint(path: Path) -> str:
+    """A hash of a file, or of the names and contents in a folder, without hidden files."""
+    files = [path]
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if _is_content(file.relative_to(path)))
+    digest = hashlib.sha256()
+    for file in filter(os.path.isfile, files):
+        with open(file, "rb") as stream:
+            content = hashlib.file_digest(stream, "sha256").digest()
+        digest.update(os.fsencode(file.relative_to(path).as_posix()) + content)
+    return digest.hexdigest()
+
+
+def _is_content(path: Path) -> bool:
+    return not any(part.startswith(".") or part == "__pycache__" for part in path.parts)

@@ -1,5 +1,7 @@
 """Downloads, from a git repository that the tests make."""
 
+import hashlib
+import os
 import subprocess
 import tarfile
 from dataclasses import replace
@@ -109,3 +111,22 @@ def test_masc_leaves_out_the_files_under_other_licences():
     names = ["lw1", "wsj_0006", "20000815_AFP_ARB.0084.IBM-HA-NEW"]
     needs = OPEN_TREEBANKS["masc"].needs
     assert [n for n in names if needs(f"masc/annotations/Penn_Treebank/MASC1/{n}.mrg")] == ["lw1"]
+
+
+def test_names_that_windows_forbids_are_spelled_out(treebank, tmp_path):
+    names = ["trees/Waar?.mrg", 'trees/"a"*<b>|.mrg', "trees/9:30.mrg"]
+    with tarfile.open(tmp_path / "odd.tar", "w") as archive:
+        for name in names:
+            archive.add(tmp_path / "repository/ids.txt", name)
+    total = hashlib.sha256()
+    for name in sorted(names):
+        total.update(name.encode() + b"\0" + hashlib.sha256(b"1\n").digest())
+    odd = replace(treebank, checksum=total.hexdigest())
+    (tmp_path / "toy").mkdir()
+    assert fetching.fetch(odd, tmp_path / "toy", tmp_path / "odd.tar")
+    spelled = ["trees/%22a%22%2A%3Cb%3E%7C.mrg", "trees/9%3A30.mrg", "trees/Waar%3F.mrg"]
+    assert sorted(contents(tmp_path / "toy")) == spelled
+    assert not fetching.fetch(odd, tmp_path / "toy")
+    if os.name != "nt":  # The first release left the names as they are.
+        (tmp_path / "toy/trees/Waar%3F.mrg").rename(tmp_path / "toy/trees/Waar?.mrg")
+        assert not fetching.fetch(odd, tmp_path / "toy")

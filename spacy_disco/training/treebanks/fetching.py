@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
+from urllib.parse import quote, unquote
 
 from ...errors import DiscoError
 from ...formats.sources import open_sources
@@ -15,6 +16,8 @@ from .catalog import OpenTreebank
 
 Files = Iterator[tuple[str, bytes]]
 _ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar", ".zip")
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*%\x00-\x1f]')
+"""In file names these are spelled as in a URL, on every system. So is the percent sign, then."""
 
 
 def fetch(
@@ -43,24 +46,36 @@ def fetch(
         else:
             files = _unpack(treebank, source)
         for path, content in track(files):
-            (draft / path).parent.mkdir(parents=True, exist_ok=True)
-            (draft / path).write_bytes(content)
+            file = draft / _NOT_ON_WINDOWS.sub(lambda found: quote(found[0]), path)
+            try:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+            except OSError as error:
+                raise DiscoError(
+                    f"{target / path}: it can't be written: {error.strerror}"
+                ) from error
         found = checksum(treebank, draft)
         if found != treebank.checksum:
             raise DiscoError(
                 f"{source or treebank.repository}: its files are not those of {treebank.name} at "
                 f"commit {treebank.commit[:7]} (checksum {found}, not {treebank.checksum})"
             )
+        if target.exists():
+            target.rmdir()  # Windows replaces no folder, not even an empty one.
         os.replace(draft, target)
     return True
 
 
 def checksum(treebank: OpenTreebank, folder: Path) -> str:
     """SHA-256 over the sorted paths of the needed files, each with the SHA-256 of its content."""
-    paths = (file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
+    files = {
+        unquote(file.relative_to(folder).as_posix()): file
+        for file in folder.rglob("*")
+        if file.is_file()
+    }
     total = hashlib.sha256()
-    for path in sorted(filter(treebank.needs, paths)):
-        total.update(path.encode() + b"\0" + hashlib.sha256((folder / path).read_bytes()).digest())
+    for path in sorted(filter(treebank.needs, files)):
+        total.update(path.encode() + b"\0" + hashlib.sha256(files[path].read_bytes()).digest())
     return total.hexdigest()
 
 

@@ -1,8 +1,10 @@
 """spaCy's training loop, with a checkpoint from which an interrupted run goes on."""
 
+import math
 import shutil
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,13 +18,62 @@ from spacy.training.initialize import init_nlp
 from spacy.util import fix_random_seed, registry, resolve_dot_names
 from thinc.api import Config
 
+from ..errors import DiscoError
 from .checkpoint import Checkpoint
+from .credit import Source, add_credit
+from .output import drafting, recover, replace_folder
+from .run import META_KEY, START_AGAIN, Run
+
+_CHECKPOINT_STEPS = 50
+_CHECKPOINT_SECONDS = 180
+"""Between evaluations, a checkpoint is due after so long, at a multiple of so many steps."""
 
 
-def train(config: Config, output: Path, gpu_id: int = -1) -> None:
-    """Write `model-best` and `model-last` to `output`, as `spacy train` does."""
-    checkpoint = Checkpoint(output / "checkpoint.safetensors", config)
+def train(
+    config: Config,
+    output: Path,
+    gpu_id: int = -1,
+    *,
+    overwrite: bool = False,
+    sources: Sequence[Source] = (),
+) -> None:
+    """Write `model-best` and `model-last` to `output`, as `spacy train` does.
+
+    An unfinished training of the same settings and data goes on, and a finished one only gets the
+    `sources`. Anything else in `output` is refused, or with `overwrite` replaced.
+    """
+    run = Run.of(config)
+    best, last = pipelines = output / loop.DIR_MODEL_BEST, output / loop.DIR_MODEL_LAST
+    output.mkdir(parents=True, exist_ok=True)
+    for folder in pipelines:
+        recover(folder)
+    checkpoint = Checkpoint(output, run)
+    try:
+        checkpoint.read()
+    except DiscoError:
+        if not overwrite:
+            raise
+    if checkpoint.step is None and not overwrite:
+        if run.mark_in(last):
+            for folder in filter(run.mark_in, pipelines):
+                add_credit(folder, sources)
+            _note(f"{output} holds this training, finished. --overwrite trains it again.")
+            return
+        has_learned = best.exists() and (run.mark_in(best) or {}).get("step") != 0
+        if has_learned or last.exists():
+            raise DiscoError(
+                f"{output} holds a trained pipeline that this training can't go on from, such as "
+                f"one of other settings or other data; {START_AGAIN}"
+            )
     nlp = init_nlp(config, use_gpu=gpu_id)
+    if checkpoint.step is None:
+        checkpoint.path.unlink(missing_ok=True)
+        for folder in pipelines:
+            shutil.rmtree(folder, ignore_errors=True)
+    _train(nlp, checkpoint, output, sources)
+
+
+def _train(nlp: Language, checkpoint: Checkpoint, output: Path, sources: Sequence[Source]) -> None:
     filled = nlp.config.interpolate()
     settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
     if settings["seed"] is not None:
@@ -40,7 +91,8 @@ def train(config: Config, output: Path, gpu_id: int = -1) -> None:
         for step, (epoch, batch) in enumerate(source):
             if done is not None and step == done + 1:
                 checkpoint.restore(nlp, optimizer)
-            if step % settings["eval_frequency"] == 1 and settings["seed"] is not None:
+            may_resume = 1 in (step % settings["eval_frequency"], step % _CHECKPOINT_STEPS)
+            if may_resume and settings["seed"] is not None:
                 # After each checkpoint, dropout is the same whether the run was broken or not.
                 torch.manual_seed(settings["seed"] + step)
                 numpy.random.seed(settings["seed"] + step)
@@ -55,16 +107,24 @@ def train(config: Config, output: Path, gpu_id: int = -1) -> None:
         exclude=frozen,
         **{name: settings[name] for name in _LOOP_SETTINGS},
     )
+    if settings["max_steps"]:
+        _note(f"Training for {settings['max_steps']:,} steps.")
     if done is not None:
-        print(f"Going on after step {done:,}.", file=sys.stderr)
+        _note(f"Going on after step {done:,}.")
     with nlp.select_pipes(disable=frozen):
         log, finish_log = settings["logger"](nlp, sys.stdout, sys.stderr)
 
     def save(name: str) -> None:
-        with nlp.use_params(optimizer.averages):
-            _replace(before_to_disk(nlp), output / name)
+        with nlp.use_params(optimizer.averages), drafting(output / name) as draft:
+            before_to_disk(nlp).to_disk(draft)
+            add_credit(draft, sources)
+            replace_folder(draft, output / name)
 
-    is_restored = done is None
+    # A run that was stopped just before a checkpoint has saved a model that this one may not match.
+    saved = checkpoint.run.mark_in(output / loop.DIR_MODEL_BEST) or {"score": -math.inf}
+    nlp.meta[META_KEY] = checkpoint.run.mark(done or 0, scores[-1] if scores else 0.0)
+
+    is_restored, due = done is None, time.monotonic() + _CHECKPOINT_SECONDS
     try:
         for _, info, is_best in steps:
             if done is not None and info["step"] <= done:
@@ -73,10 +133,14 @@ def train(config: Config, output: Path, gpu_id: int = -1) -> None:
             if is_best is not None:
                 with nlp.select_pipes(disable=frozen):
                     loop.update_meta(settings, nlp, info)
-                if is_best:
-                    save(loop.DIR_MODEL_BEST)
                 scores.append(float(info["score"]))
+                nlp.meta[META_KEY] = checkpoint.run.mark(info["step"], scores[-1])
+                if is_best and scores[-1] >= saved["score"]:
+                    save(loop.DIR_MODEL_BEST)
+            is_due = info["step"] % _CHECKPOINT_STEPS == 0 and time.monotonic() >= due
+            if is_best is not None or is_due:
                 checkpoint.save(nlp, optimizer, info["step"], scores)
+                due = time.monotonic() + _CHECKPOINT_SECONDS
             log(None if is_best is None else info)
     finally:
         finish_log()
@@ -97,11 +161,5 @@ _LOOP_SETTINGS = (
 )
 
 
-def _replace(nlp: Language, folder: Path) -> None:
-    """The old pipeline stays until the new one is whole."""
-    draft = folder.with_name(f".{folder.name}")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    shutil.rmtree(draft, ignore_errors=True)
-    nlp.to_disk(draft)
-    shutil.rmtree(folder, ignore_errors=True)
-    draft.rename(folder)
+def _note(message: str) -> None:
+    print(message, file=sys.stderr)

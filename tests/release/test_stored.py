@@ -90,8 +90,9 @@ def test_a_bundle(monkeypatch):
     assert_parses(nlp, "pipelines/default.json")
 
 
-@pytest.mark.parametrize("name", ["cpu", "default"])
-def test_an_unfinished_training_ends_as_it_would_have(name, run, monkeypatch):
+@pytest.mark.parametrize(("name", "is_shipped"), [("cpu", False), ("default", True)])
+def test_an_unfinished_training_ends_as_it_would_have(name, is_shipped, run, monkeypatch):
+    """That holds too if it names a config of the package, which has changed since."""
     update, sizes = DiscoComponent.update, []
 
     def counting(self, examples, **options):
@@ -100,9 +101,8 @@ def test_an_unfinished_training_ends_as_it_would_have(name, run, monkeypatch):
 
     monkeypatch.setattr(DiscoComponent, "update", counting)
     options = ["--language", "nl", "--epochs", "40"]
-    status, _, messages = run(
-        "train", f"trainings/{name}.cfg", "corpus", f"trainings/{name}", *options
-    )
+    config = name if is_shipped else f"trainings/{name}.cfg"
+    status, _, messages = run("train", config, "corpus", f"trainings/{name}", *options)
     assert status == 0, messages
     assert sum(map(bool, sizes)) == 40 - 24
     assert_parses(spacy.load(f"trainings/{name}/model-last"), f"trainings/{name}.json")

@@ -22,6 +22,9 @@ class PowerCutError(Exception):
 def test_a_resumed_training_ends_as_an_unbroken_one(
     name, tmp_path, monkeypatch, transformer_folder
 ):
+    if name == "cpu":  # It goes on from step 4, between two evaluations, and the other from 3.
+        monkeypatch.setattr("spacy_disco.training.loop._CHECKPOINT_STEPS", 2)
+        monkeypatch.setattr("spacy_disco.training.loop._CHECKPOINT_SECONDS", 0)
     write(sample_trees()[:12], tmp_path / "data.spacy")
     overrides = {
         "paths.train": str(tmp_path / "data.spacy"),
@@ -53,7 +56,7 @@ def test_a_resumed_training_ends_as_an_unbroken_one(
         train(other, tmp_path / "resumed")
     train(config, tmp_path / "resumed")
 
-    assert len(steps) == 6 + 6
+    assert len(steps) == 6 + (5 if name == "cpu" else 6)
     assert sorted(path.name for path in (tmp_path / "resumed").iterdir()) == [
         "model-best",
         "model-last",

@@ -17,7 +17,14 @@ vars:
   extra: 0
   # 1: also train on words as spaCy cuts them, and in English on more of the rare gaps.
   augment: 0
+  # A bundled parser, or a bundle's folder, whose weights the training starts from.
+  start: ""
+  # Overrides for the config, as in "training.seed=1 training.batcher.size=500".
+  settings: ""
   version: "0.1.0"
+  # For the workflow senter: the language, and a folder with treebanks/ud.tar.gz and text/.
+  language: "en"
+  text: "assets"
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
@@ -28,6 +35,9 @@ workflows:
     - fit
     - calibrate
     - evaluate
+  senter:
+    - senter-prepare
+    - senter-fit
 
 commands:
   - name: fetch
@@ -50,6 +60,8 @@ commands:
       - >-
         python scripts/workflow.py train ${vars.treebank} ${vars.config}
         --encoder "${vars.encoder}" --epochs=${vars.epochs} --gpu=${vars.gpu}
+        --extra=${vars.extra} --augment=${vars.augment} --start "${vars.start}"
+        --settings "${vars.settings}"
 
   - name: calibrate
     help: "Fit the best checkpoint's scores to the dev split"
@@ -78,6 +90,21 @@ commands:
     help: "Make the trained pipeline the package's own parser for its language"
     script:
       - "python scripts/workflow.py bundle training/${vars.treebank}-${vars.config}/model-best"
+
+  - name: senter-prepare
+    help: "Write the sentences that disco_senter learns from"
+    script:
+      - "python scripts/senter.py prepare ${vars.language} ${vars.text}"
+
+  - name: senter-fit
+    help: "Train disco_senter"
+    script:
+      - "python scripts/senter.py train ${vars.language}"
+
+  - name: senter-bundle
+    help: "Make the trained disco_senter the package's own for its language"
+    script:
+      - "python scripts/senter.py bundle training/senter-${vars.language}/model-last"
 
   - name: clean
     help: "Remove corpora, pipelines, metrics and packages"

@@ -1,5 +1,6 @@
 """The steps of project.yml that take more than one plain command."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Annotated
@@ -30,14 +31,19 @@ Setting = Annotated[str, typer.Option(callback=_unquoted)]
 _OUTPUTS = ("corpus", "training", "metrics", "packages")
 
 
+def _open_treebanks(treebank: str, extra: int, augment: int) -> list[str]:
+    """Those that the training data comes from."""
+    known = recipe(treebank)
+    needs_more = extra or (augment and known.additions)
+    names = dict.fromkeys([treebank, known.extra_from if needs_more else None])
+    return [name for name in names if name in OPEN_TREEBANKS]
+
+
 @app.command()
 def fetch(treebank: str, source: Setting = "", extra: int = 0, augment: int = 0) -> None:
     """Get the treebank into assets/, if it is one that can be fetched."""
-    known = recipe(treebank)
-    needs_more = extra or (augment and known.additions)
-    for name in dict.fromkeys([treebank, known.extra_from if needs_more else None]):
-        if name in OPEN_TREEBANKS:
-            fetch_treebank(name, Path(source) if source else None)
+    for name in _open_treebanks(treebank, extra, augment):
+        fetch_treebank(name, Path(source) if source else None)
 
 
 @app.command()
@@ -59,7 +65,15 @@ def convert(treebank: str, source: Setting = "", extra: int = 0, augment: int = 
 
 @app.command()
 def train(
-    treebank: str, config: str, encoder: Setting = "", epochs: float = 0, gpu: int = -1
+    treebank: str,
+    config: str,
+    encoder: Setting = "",
+    epochs: float = 0,
+    gpu: int = -1,
+    extra: int = 0,
+    augment: int = 0,
+    start: Setting = "",
+    settings: Setting = "",
 ) -> None:
     """Run `spacy-disco train` with the treebank's language and encoder."""
     name = config.removesuffix(".cfg")
@@ -69,7 +83,19 @@ def train(
         raise DiscoError(f"there is no config {config!r}; use one of {names}")
     known = recipe(treebank)
     folders = Path("corpus", treebank), Path("training", f"{treebank}-{config}")
-    train_pipeline(path, *folders, known.language, encoder or known.encoder or "", epochs, gpu)
+    overrides = [f"--{setting}" for setting in settings.split()]
+    if start:
+        overrides += ["--initialize.components.disco_constituency", json.dumps({"start": start})]
+    train_pipeline(
+        path,
+        *folders,
+        known.language,
+        encoder or known.encoder or "",
+        epochs,
+        gpu,
+        overrides,
+        treebank=_open_treebanks(treebank, extra, augment),
+    )
 
 
 @app.command()

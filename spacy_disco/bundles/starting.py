@@ -28,7 +28,7 @@ def start_from(model: ParserModel, name: str) -> None:
     """Give a fresh model what the bundle has of its weights.
 
     A layer that it lacks stays fresh, and so does the rest of an adapter of a higher rank. A new
-    label starts as the mean of the old ones, since a random one would outscore them.
+    label starts as the mean of the old ones.
     """
     folder = find_bundle(name)
     manifest, stored = Manifest.read(folder), read_tensors(folder / WEIGHTS)

@@ -21,6 +21,8 @@ vars:
   start: ""
   # Overrides for the config, as in "training.seed=1 training.batcher.size=500".
   settings: ""
+  # 1: replace a finished training, or one of other settings.
+  overwrite: 0
   version: "0.1.0"
   # For the workflow senter: the language, and a folder with treebanks/ud.tar.gz and text/.
   language: "en"
@@ -61,7 +63,7 @@ commands:
         python scripts/workflow.py train ${vars.treebank} ${vars.config}
         --encoder "${vars.encoder}" --epochs=${vars.epochs} --gpu=${vars.gpu}
         --extra=${vars.extra} --augment=${vars.augment} --start "${vars.start}"
-        --settings "${vars.settings}"
+        --settings "${vars.settings}" --overwrite=${vars.overwrite}
 
   - name: calibrate
     help: "Fit the best checkpoint's scores to the dev split"

@@ -74,6 +74,7 @@ def train(
     augment: int = 0,
     start: Setting = "",
     settings: Setting = "",
+    overwrite: int = 0,
 ) -> None:
     """Run `spacy-disco train` with the treebank's language and encoder."""
     name = config.removesuffix(".cfg")
@@ -94,6 +95,7 @@ def train(
         epochs,
         gpu,
         overrides,
+        overwrite=bool(overwrite),
         treebank=_open_treebanks(treebank, extra, augment),
     )
 

@@ -63,7 +63,7 @@ def _separate(text: str) -> tuple[str, list[str]]:
             has_relation = mark != ";" and (has_relation or mark != "}")
         elif not _CONDITION.match(text, end):
             is_spaced = text[start - 1 : start].isspace()
-            following = _DESCRIPTION.match(text, end)
+            following = _DESCRIPTION.match(text, end) if is_spaced else None
             goes_on = bool(following and _CONDITION.match(text, following.end()))
             if re.search(r"([)\]}]|=\w+)\s*$", text[max(start - 100, 0) : start]) or (
                 is_spaced and ((has_relation and goes_on) or re.match(r"\s*[(!{]", text[end:]))
@@ -74,7 +74,7 @@ def _separate(text: str) -> tuple[str, list[str]]:
                     f"the pattern, column {end}: this bar is read as between labels, but Tregex "
                     "reads it as between whole patterns; write it with no spaces, or write ';'"
                 )
-    return "".join(characters), warnings
+    return "".join(characters), warnings[:1]
 
 
 @cache

@@ -1,13 +1,12 @@
-"""From bytes to text, a block at a time. charset-normalizer tells the encoding."""
+"""From bytes to text, a block at a time. chardet tells the encoding."""
 
 import codecs
-import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from ..errors import FormatError
 
@@ -17,8 +16,9 @@ UNDECODED = "\udcff"
 """Stands in the text for bytes that don't fit the encoding."""
 
 _PAST_ASCII = re.compile(rb"[\0\x80-\xff]")
-# Some bytes, and then four at a time while the cut is inside a character of UTF-8 or UTF-16.
-_SAMPLE = re.compile(rb".{0,32}(?:(?=[\x80-\xbf]|.?[\xdc-\xdf]).{1,4}){0,16}", re.DOTALL)
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_SAMPLE_BYTES = 32
+"""Few, so that one bad byte later on is a fault of its line and not of the file."""
 
 
 def decoded(
@@ -50,20 +50,9 @@ def check_encoding(encoding: str) -> None:
 
 
 def _encoding(data: bytes, legacy: str) -> str:
-    """A short sample, so that one bad byte later on is a fault of its line and not of the file.
-
-    Any bytes fit UTF-16 and a code page, and brackets look like noise to the library. So it gets
-    few candidates and no limit on noise, and UTF-8 goes first where it fits.
-    """
-    sample = next(_SAMPLE.finditer(data))[0]
-    is_wide = sample.count(0) > len(sample) // 4
-    candidates = [
-        "utf_16",
-        "utf_32",
-        *(["utf_16_le", "utf_16_be"] if is_wide else ["utf_8", legacy]),
-    ]
-    matches = from_bytes(sample, threshold=math.inf, cp_isolation=candidates)
-    return min((match.encoding for match in matches), key="utf_8".__ne__, default=legacy)
+    found = chardet.detect(data, max_bytes=_SAMPLE_BYTES, include_encodings=[*_UNICODE, WESTERN])
+    name = (found["encoding"] or "").lower()
+    return name if name in _UNICODE else legacy
 
 
 def _mark(error: Any) -> tuple[str, int]:

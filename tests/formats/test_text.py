@@ -37,7 +37,7 @@ def texts(data):
 @pytest.mark.parametrize("encoding", [*UNICODE, "cp1252", "utf-16-le", "utf-16-be"])
 def test_short_files(encoding):
     for text in WESTERN + OTHERS * (encoding in UNICODE):
-        assert texts(f"{text}\n".encode(encoding)) == [text]
+        assert texts(f"{text}\n{text}\n{text}\n".encode(encoding)) == [text] * 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])

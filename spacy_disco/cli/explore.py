@@ -2,14 +2,16 @@
 
 import webbrowser
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from ..errors import DiscoError
+from ..bundles.loading import bundled_languages
 from ..explore import Explorer, Server
+from ..search.clock import TIME_LIMIT
 from ..transforms import move_punctuation
-from .loading import MODEL_HELP, Encoder, GpuId, Precision, load_pipeline
+from .loading import MODEL_HELP, Encoder, GpuId, Precision, check_precision, load_pipeline
 from .reading import Encoding, From, Punctuation, SkipErrors, Traces, read_treebank
 from .terminal import note, track
 
@@ -21,6 +23,9 @@ def explore(
     model: Annotated[str | None, typer.Option("--model", "-m", help=MODEL_HELP)] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8450,
     open_browser: Annotated[bool, typer.Option("--open", help="Open it in a browser.")] = False,
+    time_limit: Annotated[
+        float, typer.Option(min=0.001, help="The seconds that a search may spend on one tree.")
+    ] = TIME_LIMIT,
     punctuation: Punctuation = None,
     from_: From = None,
     traces: Traces = True,
@@ -31,8 +36,7 @@ def explore(
     precision: Precision = None,
 ) -> None:
     """Parse text, search treebanks and compare trees, on a page that only this machine sees."""
-    if not treebanks and model is None:
-        raise DiscoError("give treebanks to search, a --model to parse with, or both")
+    check_precision(precision)
     loaded = {}
     for path in dict.fromkeys(treebanks or ()):
         trees = track(read_treebank(path, from_, encoding, traces, skip_errors), "Reading")
@@ -41,7 +45,10 @@ def explore(
     if model is not None:
         nlp = load_pipeline(model, encoder, gpu_id, precision)
         nlp("A")  # A bundled parser loads now, so that its errors come to the terminal.
-    with Server(Explorer(loaded, nlp, model or ""), port) as server, suppress(KeyboardInterrupt):
+    load = partial(load_pipeline, gpu_id=gpu_id, precision=precision)
+    loaders = {name: partial(load, name) for name in bundled_languages()}
+    explorer = Explorer(loaded, nlp, model or "", loaders, time_limit)
+    with Server(explorer, port) as server, suppress(KeyboardInterrupt):
         print(server.url, flush=True)
         note("Open this address in a browser. Ctrl+C stops the program.")
         if open_browser:

@@ -59,7 +59,8 @@ def outline(
     heads = {tree.head_numbers[n] for n in shown} if style.heads else set()
 
     def label(number: int, kind: Kind, text: str, note: str = "") -> Label:
-        title = f"{visible(tree.labels[number])}{_note(tree, number, True, True)}"
+        scores = style.scores or style.scores_in_titles
+        title = visible(tree.labels[number]) + _note(tree, number, True, scores)
         return Label(
             kind,
             visible(text),
@@ -83,7 +84,10 @@ def outline(
         placed.append(((blocks[parent][0][0], parent), parent, Column(None, end)))
     for number in set(shown).intersection(folded):
         for first, final in blocks[number]:
-            text = " ".join(map(visible, tree.words[first : final + 1]))
+            words = tree.words[first : final + 1]
+            if style.abridged and len(words) > 3:
+                words = (words[0], "…", words[-1])
+            text = " ".join(map(visible, words))
             word = Label(Kind.WORD, text, blocks=[(first, final)])
             placed.append(((first, last), number, Column(word, is_folded=True)))
     for number in (n for n in range(root) if not hidden[n]):

@@ -1,31 +1,21 @@
-"""Figures as an HTML page that needs no other file. Pointing at a phrase lights up its words."""
+"""Figures as an HTML page that needs no other file. A phrase can light up its words."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
+from importlib.resources import files
 
 from . import svg
 from .figure import Figure
 
 POINTING_STYLE = """\
-svg [data-blocks] { cursor: default; }
+svg [data-blocks] { cursor: default; outline: none; }
 svg [data-blocks] rect { pointer-events: all; }
-svg [data-blocks]:hover path[stroke] { stroke-width: 3; }
-svg [data-blocks]:hover:not(.marked) rect, svg .lit rect { fill: #b9f0c8; }
+svg [data-blocks]:hover:not(.marked) rect, svg .lit:not(.marked) rect { fill: #b9f0c8; }
+svg [data-blocks]:focus rect { stroke: #111418; stroke-width: 2; }
 """
 
-POINTING_SCRIPT = """\
-document.addEventListener("pointerover", (event) => {
-  for (const word of document.querySelectorAll(".lit")) word.classList.remove("lit");
-  const phrase = event.target.closest("[data-blocks]");
-  if (!phrase) return;
-  const blocks = phrase.dataset.blocks.split(" ").map((block) => block.split("-").map(Number));
-  for (const word of phrase.closest("article").querySelectorAll("[data-word]")) {
-    const index = Number(word.dataset.word);
-    if (blocks.some(([first, last]) => first <= index && index <= last)) word.classList.add("lit");
-  }
-});
-"""
+POINTING_SCRIPT = files(__package__).joinpath("pointing.js").read_text(encoding="utf-8")
 
 _START = f"""\
 <!DOCTYPE html>

@@ -57,7 +57,7 @@ def draw(
         raise TreeError(f"draw takes a Tree, such as doc._.disco_tree, not {type(tree).__name__}")
     chosen = picture_format(format, width, font, dpi)
     style = Style(functions, scores, heads, root, tags, secondary_edges)
-    return _written(tree_figures([(tree, marked, folded)], chosen, style), chosen, black)
+    return written(tree_figures([(tree, marked, folded)], chosen, style), chosen, black)
 
 
 def draw_actions(
@@ -83,7 +83,7 @@ def draw_actions(
     """
     chosen = picture_format(format, width, font, dpi)
     graphs = action_graphs(source, edges)
-    return _written((action_figure(*graph, chosen) for graph in graphs), chosen, black)
+    return written((action_figure(*graph, chosen) for graph in graphs), chosen, black)
 
 
 def notebook_picture(tree: Tree) -> str | None:
@@ -124,6 +124,7 @@ def _numbers(tree: Tree, nodes: Nodes, use: str) -> set[int]:
     return numbers
 
 
-def _written(figures: Iterable[Figure], format: PictureFormat, black: bool) -> Any:
+def written(figures: Iterable[Figure], format: PictureFormat, black: bool) -> Any:
+    """A string, or bytes if the format is binary."""
     pieces = format.write(replace(figure, colour=not black) for figure in figures)
     return b"".join(pieces) if format.is_binary else "".join(pieces)

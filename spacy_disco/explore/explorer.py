@@ -1,148 +1,147 @@
 """The answers to the page's questions. The trees are in memory, so no question opens a file."""
 
-import re
-import threading
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
-from ..documents.orders import ordered_sentences
-from ..errors import DiscoError, ModelError
-from ..evaluation import evaluate
-from ..trees import Node, Tree
-from .differences import differences
-from .views import View, parsed_view, treebank_view
+from ..errors import DiscoError
+from ..search.clock import TIME_LIMIT
+from ..search.tables import csv_lines
+from ..trees import Tree
+from .parsers import Loaders, Parsed, Parsers
+from .requests import Cancelled, Request, field, never
+from .sheets import Sheet
+from .treebanks import Hits, Treebanks
+from .views import View, difference_rows, parsed_view, treebank_view
 
 MAX_CHARACTERS = 5000
 PAGE_SIZE = 10
 MODEL = -1
-"""Stands for the pipeline, where a request names the treebank of predicted trees."""
+"""Stands for a pipeline, where a request names the treebank of predicted trees."""
 
-Request = Mapping[str, Any]
-Value = TypeVar("Value")
+
+class _Found(NamedTuple):
+    treebank: int
+    hits: Hits
+    numbers: list[int]
+    """Of the sentences to show, in their order."""
+    scores: View | None
+    page: int
+    pages: int
+
+    @property
+    def on_page(self) -> list[int]:
+        return self.numbers[(self.page - 1) * PAGE_SIZE : self.page * PAGE_SIZE]
 
 
 class Explorer:
-    """Requests name a treebank by its place in `treebanks`. A bad one raises `DiscoError`."""
+    """Requests name a treebank by its key in `treebanks`, or by its place there, and a `parser`
+    by its key in `loaders`. With none they get `nlp`. A bad request raises `DiscoError`.
+
+    Beside their own fields, they may have the options of a `Style`, `black` and `fold`.
+    """
 
     def __init__(
-        self, treebanks: Mapping[str, Sequence[Tree]], nlp: Language | None = None, model: str = ""
+        self,
+        treebanks: Mapping[str, Sequence[Tree]],
+        nlp: Language | None = None,
+        model: str = "",
+        loaders: Loaders | None = None,
+        time_limit: float = TIME_LIMIT,
     ) -> None:
-        self._names = list(treebanks)
-        self._treebanks = list(treebanks.values())
-        self._nlp = nlp
-        self._model = model
-        self._parsing = threading.Lock()
-        # Turning a page asks the same again.
-        self._hits = lru_cache(maxsize=8)(self._search)
-        self._comparison = lru_cache(maxsize=4)(self._compare)
+        self._treebanks = Treebanks(treebanks, time_limit)
+        self._parsers = Parsers(nlp, model, loaders or {})
 
-    def overview(self, request: Request) -> View:
+    def overview(self, request: Request, cancelled: Cancelled = never) -> View:
+        treebanks = zip(self._treebanks.names, self._treebanks.trees, strict=True)
+        parsers = self._parsers.languages.items()
         return {
-            "treebanks": [
-                {"name": name, "size": len(trees)}
-                for name, trees in zip(self._names, self._treebanks, strict=True)
-            ],
-            "model": None if self._nlp is None else self._model,
+            "treebanks": [{"name": name, "size": len(trees)} for name, trees in treebanks],
+            "model": self._parsers.default,
+            "parsers": [{"name": name, "language": language} for name, language in parsers],
             "max_characters": MAX_CHARACTERS,
         }
 
-    def parse(self, request: Request) -> View:
-        """The sentences of `text`. None runs across a blank line."""
-        text = _field(request, "text", str, "")
-        if len(text) > MAX_CHARACTERS:
-            raise DiscoError(f"the page parses {MAX_CHARACTERS:,} characters at most")
-        docs = self._parsed([part for part in re.split(r"\n\s*\n", text) if part.strip()])
-        return {
-            "sentences": [
-                parsed_view(tree, ordered)
-                for doc in docs
-                for tree, ordered in zip(
-                    doc._.disco_trees, ordered_sentences(doc) or [], strict=True
-                )
-            ]
-        }
+    def parse(self, request: Request, cancelled: Cancelled = never) -> View:
+        """The sentences of `text`."""
+        return {"sentences": [parsed_view(*p, request) for p in self._parse(request, cancelled)]}
 
-    def browse(self, request: Request) -> View:
+    def browse(self, request: Request, cancelled: Cancelled = never) -> View:
         """A `page` of the sentences of `treebank` that match `pattern`, beside any `predicted`.
 
         With a treebank of predicted trees, `show` may be `different` or `worst`.
         """
-        gold = self._treebank(request, "treebank")
-        hits = self._hits(gold, _field(request, "pattern", str, "").strip())
-        numbers, scores, predicted = list(hits), None, request.get("predicted")
-        show = _field(request, "show", str, "all")
-        if predicted not in (None, MODEL):
-            scores, errors = self._comparison(gold, self._treebank(request, "predicted"))
+        found = self._find(request, cancelled)
+        sheets = self._sheets(request, found, found.on_page, cancelled)
+        return {
+            "count": len(found.numbers),
+            "hits": sum(len(found.hits[number]) for number in found.numbers),
+            "scores": found.scores,
+            "page": found.page,
+            "pages": found.pages,
+            "sentences": [treebank_view(n + 1, sheet, request) for n, sheet in sheets.items()],
+        }
+
+    def picture(self, request: Request, cancelled: Cancelled = never) -> View:
+        """A file in `format`, as Base64, of what `parse` or `browse` has at `place`, from 0."""
+        if "text" in request:
+            sheets = [Sheet(tree) for tree, _ in self._parse(request, cancelled)]
+        else:
+            found = self._find(request, cancelled)
+            sheets = list(self._sheets(request, found, found.on_page, cancelled).values())
+        place = field(request, "place", int, 0)
+        if place not in range(len(sheets)):
+            raise DiscoError(f"there is no sentence at place {place}")
+        return {"file": b64encode(sheets[place].for_file(request)).decode()}
+
+    def differences(self, request: Request, cancelled: Cancelled = never) -> View:
+        """A CSV file of all that `browse` finds, or of its page if a parser predicts."""
+        found = self._find(request, cancelled)
+        numbers = found.on_page if request.get("predicted") == MODEL else found.numbers
+        rows = difference_rows(self._sheets(request, found, numbers, cancelled))
+        return {"file": b64encode("".join(csv_lines(rows)).encode()).decode()}
+
+    def _parse(self, request: Request, cancelled: Cancelled) -> Parsed:
+        text = field(request, "text", str, "")
+        if len(text) > MAX_CHARACTERS:
+            raise DiscoError(f"the page parses {MAX_CHARACTERS:,} characters at most")
+        return self._parsers.parse(_parser(request), text, cancelled) if text.strip() else []
+
+    def _find(self, request: Request, cancelled: Cancelled) -> _Found:
+        gold = self._treebanks.number(request, "treebank")
+        hits = self._treebanks.search(gold, field(request, "pattern", str, "").strip(), cancelled)
+        numbers, scores = list(hits), None
+        show = field(request, "show", str, "all")
+        if request.get("predicted") not in (None, MODEL):
+            predicted = self._treebanks.number(request, "predicted")
+            scores, errors = self._treebanks.comparison(gold, predicted)
             numbers = _chosen(numbers, errors, show)
         elif show != "all":
             raise DiscoError("only a treebank of predicted trees can be sorted by its differences")
         pages = max(1, -(-len(numbers) // PAGE_SIZE))
-        page = min(max(_field(request, "page", int, 1), 1), pages)
-        shown = numbers[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-        trees = [self._treebanks[gold][number] for number in shown]
-        others: Sequence[Tree | None] = [None] * len(shown)
-        if predicted == MODEL:
-            others = self._predictions(trees)
-        elif predicted is not None:
-            others = [self._treebanks[predicted][number] for number in shown]
+        page = min(max(field(request, "page", int, 1), 1), pages)
+        return _Found(gold, hits, numbers, scores, page, pages)
+
+    def _sheets(
+        self, request: Request, found: _Found, numbers: list[int], cancelled: Cancelled
+    ) -> dict[int, Sheet]:
+        trees = [self._treebanks.trees[found.treebank][number] for number in numbers]
+        others: Sequence[Tree | None] = [None] * len(numbers)
+        if request.get("predicted") == MODEL:
+            others = self._parsers.predict(_parser(request), trees, cancelled)
+        elif request.get("predicted") is not None:
+            predicted = self._treebanks.trees[self._treebanks.number(request, "predicted")]
+            others = [predicted[number] for number in numbers]
         return {
-            "count": len(numbers),
-            "hits": sum(len(hits[number]) for number in numbers),
-            "scores": scores,
-            "page": page,
-            "pages": pages,
-            "sentences": [
-                treebank_view(number + 1, tree, hits[number], other)
-                for number, tree, other in zip(shown, trees, others, strict=True)
-            ],
+            number: Sheet(tree, found.hits[number], other)
+            for number, tree, other in zip(numbers, trees, others, strict=True)
         }
 
-    def _treebank(self, request: Request, name: str) -> int:
-        number = _field(request, name, int, 0)
-        if number not in range(len(self._treebanks)):
-            raise DiscoError(f"there is no treebank {number}; name them when starting the program")
-        return number
 
-    def _search(self, treebank: int, pattern: str) -> dict[int, list[Node]]:
-        trees = self._treebanks[treebank]
-        if not pattern:
-            return {number: [] for number in range(len(trees))}
-        return {number: hits for number, tree in enumerate(trees) if (hits := tree.search(pattern))}
-
-    def _compare(self, gold: int, predicted: int) -> tuple[View, list[int]]:
-        """The scores, and for each sentence how many phrases are missed or wrong."""
-        sides = self._treebanks[gold], self._treebanks[predicted]
-        scores = evaluate(*sides)
-        errors = [
-            sum(not node.is_leaf for nodes in differences(*pair) for node in nodes)
-            for pair in zip(*sides, strict=True)
-        ]
-        return {name: scores[name] for name in ("f1", "disco_f1", "exact_match")}, errors
-
-    def _predictions(self, trees: Sequence[Tree]) -> list[Tree]:
-        vocab = self._pipeline().vocab
-        docs = [
-            Doc(vocab, words=list(tree.words), sent_starts=[i == 0 for i in range(len(tree))])
-            for tree in trees
-        ]
-        found = [doc._.disco_tree for doc in self._parsed(docs)]
-        for tree, other in zip(trees, found, strict=True):
-            if other.words != tree.words:
-                raise ModelError(f"the pipeline changes the words of {' '.join(tree.words)!r}")
-        return found
-
-    def _parsed(self, texts: Sequence[str | Doc]) -> list[Doc]:
-        with self._parsing:
-            return list(self._pipeline().pipe(texts))
-
-    def _pipeline(self) -> Language:
-        if self._nlp is None:
-            raise ModelError("there is no parser; start the program with --model")
-        return self._nlp
+def _parser(request: Request) -> str | None:
+    return field(request, "parser", str, "") or None
 
 
 def _chosen(numbers: list[int], errors: Sequence[int], show: str) -> list[int]:
@@ -154,12 +153,3 @@ def _chosen(numbers: list[int], errors: Sequence[int], show: str) -> list[int]:
     if show == "worst":
         return sorted(different, key=lambda number: -errors[number])
     raise DiscoError(f"show must be all, different or worst, not {show!r}")
-
-
-def _field(request: Request, name: str, kind: type[Value], default: Value) -> Value:
-    value = request.get(name, default)
-    if type(value) is not kind:
-        raise DiscoError(f"{name} must be of type {kind.__name__}")
-    if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
-        raise DiscoError(f"{name} has half of a surrogate pair, which is no character")
-    return value

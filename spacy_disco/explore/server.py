@@ -13,8 +13,9 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from ..drawing.page import POINTING_SCRIPT, POINTING_STYLE
-from ..errors import DiscoError
-from .explorer import Explorer, Request
+from ..errors import DiscoError, PatternError
+from .explorer import Explorer
+from .requests import Cancelled, Request
 from .views import View
 
 MAX_REQUEST_BYTES = 64 * 1024
@@ -41,18 +42,20 @@ class Server(ThreadingTCPServer):
 
     def __init__(self, explorer: Explorer, port: int = 0) -> None:
         static = files(__package__) / "static"
+        scripts = [file for file in static.iterdir() if file.name.endswith(".js")]
         self.pages = {
             "/": ("text/html", (static / "index.html").read_bytes()),
             "/explore.css": ("text/css", (static / "explore.css").read_bytes()),
-            "/explore.js": ("text/javascript", (static / "explore.js").read_bytes()),
-            "/cards.js": ("text/javascript", (static / "cards.js").read_bytes()),
+            **{f"/{file.name}": ("text/javascript", file.read_bytes()) for file in scripts},
             "/pointing.css": ("text/css", POINTING_STYLE.encode()),
             "/pointing.js": ("text/javascript", POINTING_SCRIPT.encode()),
         }
-        self.questions: dict[str, Callable[[Request], View]] = {
+        self.questions: dict[str, Callable[[Request, Cancelled], View]] = {
             "/overview": explorer.overview,
             "/parse": explorer.parse,
             "/browse": explorer.browse,
+            "/picture": explorer.picture,
+            "/differences": explorer.differences,
         }
         try:
             super().__init__((_LOOPBACK, port), _Handler)
@@ -97,7 +100,8 @@ class _Handler(BaseHTTPRequestHandler):
             raise
         except Exception as error:
             status, message = _explain(error)
-            media_type, body = _json({"error": message})
+            place = {"position": error.position} if isinstance(error, PatternError) else {}
+            media_type, body = _json({"error": message} | place)
         self.send_response(status)
         self.send_header("Content-Type", f"{media_type}; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
@@ -138,7 +142,19 @@ class _Handler(BaseHTTPRequestHandler):
             request = None
         if not isinstance(request, dict):
             raise _Refusal(HTTPStatus.BAD_REQUEST, "a request must be a JSON object")
-        return _json(self.server.questions[self.path](request))
+        return _json(self.server.questions[self.path](request, self._has_left))
+
+    def _has_left(self) -> bool:
+        """A browser closes the connection when it gives a request up."""
+        self.connection.settimeout(0)
+        try:
+            return not self.connection.recv(1, socket.MSG_PEEK)
+        except BlockingIOError:
+            return False
+        except OSError:
+            return True
+        finally:
+            self.connection.settimeout(self.timeout)
 
 
 def _explain(error: Exception) -> tuple[HTTPStatus, str]:

@@ -1,55 +1,88 @@
 """What the page shows of a sentence, as plain data. Only the pictures are markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..documents.orders import OrderedSentence
-from ..drawing import draw, draw_actions
+from ..drawing import draw_actions
 from ..drawing.spelling import visible
 from ..trees import Node, Tree
 from .differences import differences
+from .requests import Request, field
+from .sheets import Sheet
 
 View = dict[str, Any]
 
 
-def parsed_view(tree: Tree, ordered: OrderedSentence) -> View:
-    return {
+def parsed_view(tree: Tree, ordered: OrderedSentence, request: Request) -> View:
+    black, edges = field(request, "black", bool, False), ordered.edges
+    return _tree_view(Sheet(tree), request) | {
         "words": list(map(visible, tree.words)),
         "score": tree.score,
         "in_pieces": tree.in_pieces,
-        "tree": draw(tree, "svg", scores=True),
-        "brackets": str(tree),
-        "actions": draw_actions(tree, "svg", edges=ordered.edges) if ordered.edges else None,
+        "actions": draw_actions(tree, "svg", edges=edges, black=black) if edges else None,
         "order": list(ordered.order),
-        "phrases": [_phrase(node) for node in tree.constituents()],
     }
 
 
-def treebank_view(number: int, tree: Tree, hits: Sequence[Node], predicted: Tree | None) -> View:
-    """Alone, the tree has its hits marked. Beside a prediction, it has its differences."""
+def treebank_view(number: int, sheet: Sheet, request: Request) -> View:
     view = {
         "number": number,
-        "id": tree.id,
-        "words": list(map(visible, tree.words)),
-        "hit_words": sorted({index for node in hits for index in node.indices}),
+        "id": sheet.tree.id,
+        "words": list(map(visible, sheet.tree.words)),
+        "hit_words": sorted({index for node in sheet.hits for index in node.indices}),
     }
-    if predicted is None:
-        return view | {"tree": draw(tree, "svg", scores=True, marked=hits), "brackets": str(tree)}
-    missed, wrong = differences(tree, predicted)
+    if sheet.predicted is None:
+        return view | _tree_view(sheet, request)
+    missed, wrong = differences(sheet.tree, sheet.predicted)
+    gold, predicted = sheet.for_page(request)
     return view | {
-        "gold": draw(tree, "svg", functions=False, marked=missed),
-        "predicted": draw(predicted, "svg", functions=False, scores=True, marked=wrong),
+        "gold": gold,
+        "predicted": predicted,
         "missed": sum(not node.is_leaf for node in missed),
         "wrong": sum(not node.is_leaf for node in wrong),
         "wrong_tags": sum(node.is_leaf for node in wrong),
+        "differences": _difference_views(missed, wrong),
     }
 
 
-def _phrase(node: Node) -> View:
-    words = node.tree.words
+def difference_rows(sheets: Mapping[int, Sheet]) -> Iterator[list[Any]]:
+    """With a header. The sheets' keys count from 0, and the rows' sentences and words from 1."""
+    names = ["difference", "label", "function", "head", "text", "score"]
+    yield ["sentence", "id", *names, "words"]
+    for number, sheet in sheets.items():
+        if sheet.predicted is not None:
+            for view in _difference_views(*differences(sheet.tree, sheet.predicted)):
+                # A spreadsheet would take 3-4 for a date.
+                words = " ".join(f"{first + 1}..{last + 1}" for first, last in view["blocks"])
+                yield [number + 1, sheet.tree.id, *(view[name] for name in names), words]
+
+
+def _difference_views(missed: list[Node], wrong: list[Node]) -> list[View]:
+    """The phrases by first word, so that a missed one stands near the extra one, and then tags."""
+    named = [("missed", node) for node in missed] + [("extra", node) for node in wrong]
+    named.sort(key=lambda pair: (pair[1].is_leaf, pair[1].indices[0]))
+    return [
+        {"difference": f"{name} {'tag' if node.is_leaf else 'phrase'}"} | _node_view(node)
+        for name, node in named
+    ]
+
+
+def _tree_view(sheet: Sheet, request: Request) -> View:
+    return {
+        "tree": sheet.for_page(request)[0],
+        "brackets": str(sheet.tree),
+        "phrases": [_node_view(node) for node in sheet.tree.constituents()],
+    }
+
+
+def _node_view(node: Node) -> View:
+    words, blocks = node.tree.words, node.blocks
     return {
         "label": visible(node.label),
-        "text": " … ".join(" ".join(visible(words[i]) for i in block) for block in node.blocks),
-        "blocks": [(block[0], block[-1]) for block in node.blocks],
+        "function": None if node.function in (None, "", "--") else visible(node.function or ""),
+        "head": visible(node.head_word.words[0]),
+        "text": " … ".join(" ".join(visible(words[i]) for i in block) for block in blocks),
+        "blocks": [(block[0], block[-1]) for block in blocks],
         "score": node.score,
     }

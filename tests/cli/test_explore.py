@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from spacy_disco.bundles.loading import bundled_languages
 from spacy_disco.cli import main
 from spacy_disco.explore import Server
 
@@ -26,6 +27,7 @@ def test_serves_its_treebank_and_model_until_interrupted(nlp_folder, tmp_path, m
         answers["url"] = server.url
         answers["parse"] = ask(server, "parse", text="De kat slaapt. De hond blaft.")[1]
         answers["browse"] = ask(server, "browse", pattern="{gap}", predicted=-1)[1]
+        answers["overview"] = ask(server, "overview")[1]
         server.shutdown()
         raise KeyboardInterrupt
 
@@ -36,10 +38,13 @@ def test_serves_its_treebank_and_model_until_interrupted(nlp_folder, tmp_path, m
     assert "De kat" in [phrase["text"] for phrase in first["phrases"]]
     (compared,) = answers["browse"]["sentences"]
     assert compared["missed"] == 3
+    offered = [parser["name"] for parser in answers["overview"]["parsers"]]
+    assert offered == [str(nlp_folder), *bundled_languages()]
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"), [([], "give treebanks"), (["missing.export"], "missing.export")]
+    ("arguments", "message"),
+    [(["--precision", "x"], "--precision"), (["missing.export"], "missing.export")],
 )
 def test_bad_input_starts_no_server(arguments, message, capsys):
     assert run(*arguments) == 1

@@ -1,8 +1,11 @@
+from xml.etree import ElementTree
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_disco import Tree, evaluate
-from spacy_disco.explore.differences import differences
+from spacy_disco.explore.differences import agreeing, differences
+from spacy_disco.explore.sheets import Sheet
 from spacy_disco.reordering import reorder
 
 from ..examples import T, trees
@@ -33,3 +36,26 @@ def test_the_marks_are_the_errors_that_the_scores_count(gold, data):
     counts, tags = scores.brackets, scores.words - scores.correct_tags
     assert len(missed) == counts.gold - counts.correct + tags
     assert len(wrong) == counts.predicted - counts.correct + tags
+
+
+def test_only_phrases_that_agree_all_through_are_folded():
+    text = "(S (NP (D 0=a) (N 1=b)) (VP (V 2=c) ({} (D 3=d) (N 4=e))) (NP ({} 5=f) (N 6=g)))"
+    gold, predicted = (Tree.from_string(text.format(*pair)) for pair in (["NP", "D"], ["PP", "A"]))
+    assert [list(map(repr, side)) for side in agreeing(gold, predicted)] == [["<NP a b>"]] * 2
+
+
+@given(trees(max_words=20, annotated=True), st.data())
+def test_the_words_of_both_trees_line_up(gold, data):
+    parents = list(gold.parents)
+    parents[data.draw(st.integers(0, len(gold) - 1))] = len(gold)
+    predicted = gold.replace(parents=parents, scores=[0.5] * len(parents))
+    above, below = (
+        [(word.get("data-word"), word[1].get("x")) for word in svg.iterfind(".//*[@data-word]")]
+        for svg in map(ElementTree.fromstring, Sheet(gold, (), predicted).for_page({"fold": True}))
+    )
+    assert above == below
+
+
+def test_trees_that_cut_the_words_differently_are_drawn_too():
+    gold, predicted = map(Tree.from_string, ["(NP (N 0=ab))", "(VP (N 0=a) (N 1=b))"])
+    assert [">ab<" in svg for svg in Sheet(gold, (), predicted).for_page({})] == [True, False]

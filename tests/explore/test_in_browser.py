@@ -1,6 +1,8 @@
-"""The page, and the pictures that stand alone, in a real browser."""
+"""The page, and the pictures that stand alone, in real browsers."""
 
-import shutil
+import csv
+import re
+import time
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -11,20 +13,24 @@ from spacy_disco.drawing import draw
 from spacy_disco.explore import Explorer
 
 from ..examples import T
-from .conftest import GOLD, MARKUP, serving
+from .browsers import PROGRAMS, launch
+from .conftest import GOLD, MARKUP, PREDICTED, Endless, serving
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium")
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 
 
 @pytest.fixture(scope="module")
-def tab():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def tab(request, downloads):
     expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
-        yield browser.new_page(viewport={"width": 1200, "height": 900})
+        browser = launch(driver, request.param, downloads)
+        yield browser.new_page()
         browser.close()
 
 
@@ -38,22 +44,48 @@ def page(tab):
         "request": lambda request: addresses.append(request.url),
     }
     tab.goto("about:blank")
+    tab.set_viewport_size({"width": 1200, "height": 900})
     for event, listener in listeners.items():
         tab.on(event, listener)
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert not faults
-    assert all(address.startswith(("http://127.0.0.1:", "file:")) for address in addresses)
+    assert all(
+        address.startswith(("http://127.0.0.1:", "file:", "data:", "blob:"))
+        for address in addresses
+    )
 
 
 def point_at(page, selector):
     page.locator(selector).first.hover(force=True)
 
 
-def test_typed_text_gets_its_tree_action_graph_and_scores(page, server):
+@pytest.fixture
+def saved(page, downloads):
+    """Presses a button, and gives the text of the file of that name that it saves."""
+
+    def saved(button, name):
+        press = page.get_by_role("button", name=button).first.click
+        if page.context.browser.browser_type.name == "chromium":
+            with page.expect_download() as download:
+                press()
+            assert download.value.suggested_filename == name
+            return download.value.path().read_text("utf-8-sig")
+        press()  # Firefox doesn't report the download of a blob.
+        path = downloads / name
+        for _ in range(300):
+            if path.exists() and path.stat().st_size:
+                break
+            time.sleep(0.1)
+        return path.read_text("utf-8-sig")
+
+    return saved
+
+
+def test_typed_text_gets_its_tree_action_graph_and_scores(page, server, saved):
     page.goto(server.url)
-    page.get_by_label("Text").fill("Darüber muss nachgedacht werden.")
+    page.get_by_role("textbox", name="Text").fill("Darüber muss nachgedacht werden.")
     page.keyboard.press("Enter")
     expect(page.locator(".tree .gapped text")).to_have_text(["VP 0.88", "VP 0.61"])
     expect(page.locator(".actions [data-blocks] text")).to_have_text(["MOVE-L", "SPAN", "MOVE-R"])
@@ -69,9 +101,94 @@ def test_typed_text_gets_its_tree_action_graph_and_scores(page, server):
     point_at(page, "h1")
     expect(page.locator(".lit")).to_have_count(0)
 
-    with page.expect_download() as download:
-        page.get_by_text("Save as SVG").click()
-    assert len(ElementTree.parse(download.value.path()).findall(".//*[@data-word]")) == len(T)
+    page.get_by_label("Scores").uncheck()
+    expect(page.locator(".tree .gapped text")).to_have_text(["VP", "VP"])
+    svg = saved("Save as SVG", "1-Darüber-muss-nachgedacht-werden.svg")
+    texts = ElementTree.fromstring(svg).iterfind(".//*[@data-blocks]/{*}text")
+    assert ["".join(text.itertext()) for text in texts] == ["ROOT", "S", "VP", "VP"]
+
+
+def test_the_first_screen_has_examples_and_a_long_text_is_kept_whole(page, server):
+    page.goto(server.url)
+    expect(page.locator(".legend")).to_contain_text("Blue is a phrase with a gap")
+    page.get_by_label("Parser").first.select_option("en-fast")
+    page.get_by_role("button", name="What did she say he bought?").click()
+    expect(page.locator("h2")).to_have_text("What did she say he bought ?")
+    expect(page).to_have_title("What did she say he bought?, en-fast – Parse – spacy-disco")
+
+    text = page.get_by_role("textbox", name="Text")
+    text.fill("Ja. " * 1500)
+    expect(page.locator("#too-long")).to_contain_text("has 6,000 characters")
+    text.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("5,000 at most")
+    expect(text).to_have_value("Ja. " * 1500)
+
+
+def test_by_keyboard_alone(page, server):
+    page.goto(f"{server.url}#view=search&pattern=VP")
+    expect(page.locator("article")).to_have_count(10)
+    page.get_by_role("button", name="Next").press("Enter")
+    expect(page.locator("article")).to_have_count(2)
+    expect(page.get_by_role("button", name="Next")).to_be_focused()
+    for key in ["Tab", "End"]:
+        page.keyboard.press(key)
+    expect(page.locator("h2 .lit")).to_have_text(["Darüber", "nachgedacht"])
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("h2 .lit")).to_have_text(["Darüber", "nachgedacht", "werden"])
+    for key in ["Tab"] * 5 + ["Enter"]:
+        page.keyboard.press(key)
+    expect(page.locator(".report").first).to_have_text("Copied")
+    page.get_by_label("Pattern").fill("")
+    page.keyboard.press("Control+V")
+    expect(page.get_by_label("Pattern")).to_have_value(str(T))
+
+    page.set_viewport_size({"width": 375, "height": 400})
+    page.locator("summary").last.focus()
+    for _ in range(14):
+        page.keyboard.press("Shift+Tab")
+        assert page.evaluate(
+            "(document.activeElement.querySelector('rect') ?? document.activeElement)"
+            ".getBoundingClientRect().top >= document.querySelector('.bar').offsetHeight"
+        )
+
+
+def test_on_a_phone_the_fault_in_a_long_pattern_is_marked(page, server):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(f"{server.url}#view=search")
+    start = '"😀" < ' + "NP < " * 15
+    page.get_by_label("Pattern").fill(f"  {start}) VP")
+    page.keyboard.press("Enter")
+    expect(page.locator("#error mark")).to_have_text(")")
+    expect(page.locator("#error code")).to_have_text(f"{start}) VP")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_a_search_is_stopped_by_its_button_and_by_leaving(page):
+    endless = Endless()
+    with serving(Explorer({"endless": endless})) as server:
+        page.goto(f"{server.url}#view=search&pattern=VP")
+        assert endless.started.wait(30)
+        page.get_by_role("button", name="Stop").click()
+        expect(page.get_by_role("status")).to_have_text("Stopped.")
+        assert endless.ended.wait(30)
+        page.get_by_label("Pattern").press("Enter")
+        assert endless.started.wait(30)
+        page.goto("about:blank")
+        assert endless.ended.wait(30)
+
+
+def test_a_bookmark_names_its_files_and_an_old_one_still_opens(page, server):
+    page.goto(f"{server.url}#view=compare&treebank=0&predicted=-1&pattern=VP&page=2")
+    expect(page).to_have_title("VP, gold against stand-in, page 2 – Compare – spacy-disco")
+    page.goto(f"{server.url}#view=search&treebank=1&pattern=AP")
+    expect(page.get_by_role("status")).to_have_text("1 hit in 1 sentence.")
+    bookmark = page.evaluate("location.hash")
+    with serving(Explorer({"predicted": PREDICTED, "gold": GOLD})) as other:
+        page.goto(other.url + bookmark)
+        expect(page.get_by_role("status")).to_have_text("1 hit in 1 sentence.")
+    with serving(Explorer({"a": GOLD, "b": PREDICTED})) as other:
+        page.goto(other.url + bookmark)
+        expect(page.get_by_role("alert")).to_contain_text("there is no treebank 'predicted'")
 
 
 def test_searching_and_paging(page, server):
@@ -102,19 +219,29 @@ def test_searching_and_paging(page, server):
     expect(page.locator("article")).to_have_count(0)
 
 
-def test_gold_and_predicted_side_by_side(page, server):
-    page.goto(f"{server.url}#view=search")
+def test_comparing_gold_and_predicted(page, server, saved):
+    page.goto(f"{server.url}#view=search&treebank=predicted")
     page.get_by_role("link", name="Compare").click()
-    page.get_by_label("Show").select_option("worst")
+    page.locator("[name=show]").select_option("worst")
     expect(page.get_by_role("status")).to_contain_text("2 sentences. Whole treebank: F1 95.16")
     first = page.locator("article").first
     expect(first.locator(".gold .marked text")).to_have_text(["VP", "VP", "PROAV"])
     expect(first.locator(".predicted .marked text")).to_have_text(["PP", "VP", "ADV"])
-    gold, predicted = (first.locator(side).bounding_box() for side in (".gold", ".predicted"))
-    assert gold["y"] == predicted["y"] and gold["x"] + gold["width"] < predicted["x"]
+    gold, predicted = (word.bounding_box() for word in first.locator("g[data-word='3'] text").all())
+    assert gold["x"] == pytest.approx(predicted["x"], abs=1) and gold["y"] < predicted["y"]
+    expect(first.locator("td:first-child")).to_have_text(
+        [*["missed phrase"] * 2, *["extra phrase"] * 2, "missed tag", "extra tag"]
+    )
+    table = saved("Save all differences", "predicted-differences.csv")
+    rows = [(row["sentence"], row["words"]) for row in csv.DictReader(table.splitlines())]
+    assert (len(rows), rows[0]) == (8, ("4", "1..1 3..4"))
+    svg = saved("Save as SVG", "gold-4-compared.svg")
+    assert re.findall("Gold|Predicted", svg) == ["Gold", "Predicted"]
     point_at(page, ".predicted .marked text")
     expect(page.locator("svg .lit")).to_have_text(["Darüber", "Darüber"])
 
+    page.locator("[name=predicted]").select_option("gold")
+    expect(page.get_by_role("status")).to_contain_text("the same file")
     page.locator("[name=predicted]").select_option(label="The parser stand-in")
     expect(page.get_by_role("status")).to_have_text("25 sentences.")
     expect(page.locator("p.facts").nth(0)).to_contain_text("2 phrases missed")
@@ -127,7 +254,7 @@ def test_the_page_says_what_is_lacking(page):
         expect(page.get_by_role("status")).to_have_text("1 sentence.")
         page.get_by_role("link", name="Parse").click()
         expect(page.get_by_role("status")).to_contain_text("--model")
-        expect(page.get_by_label("Text")).to_be_hidden()
+        expect(page.get_by_role("textbox", name="Text")).to_be_hidden()
 
 
 def test_a_page_of_its_own_lights_words_and_its_labels_keep_apart(page, tmp_path):

@@ -1,13 +1,16 @@
 import json
+from base64 import b64decode
 from http.client import HTTPConnection
 
 import pytest
 
-from spacy_disco import DiscoError
+from spacy_disco import DiscoError, Tree
+from spacy_disco.drawing import draw
 from spacy_disco.explore import Explorer, Server
 from spacy_disco.explore.server import MAX_REQUEST_BYTES
 
-from .conftest import serving
+from ..examples import T
+from .conftest import TEXTS, Endless, serving, stand_in_pipeline
 
 JSON = {"Content-Type": "application/json"}
 
@@ -88,6 +91,11 @@ def test_oversized_and_malformed_requests(server, body, headers, status):
         ("parse", {"text": "a " * 2501}, "5,000 characters at most"),
         ("parse", {"text": 3}, "text must be of type str"),
         ("parse", {"text": "\ud800"}, "surrogate"),
+        ("parse", {"text": "a", "parser": "xx"}, "there is no parser 'xx'"),
+        ("parse", {"text": "a", "heads": 1}, "heads must be of type bool"),
+        ("picture", {"place": 10}, "no sentence at place 10"),
+        ("picture", {"format": "gif"}, "can't be drawn as 'gif'"),
+        ("browse", {"treebank": "gone.export"}, "there is no treebank 'gone.export'"),
         ("browse", {"treebank": -1}, "there is no treebank -1"),
         ("browse", {"predicted": 3}, "there is no treebank 3"),
         ("browse", {"predicted": [1]}, "predicted must be of type int"),
@@ -105,8 +113,9 @@ def test_bad_questions_get_a_message(server, question, request_, message):
 def test_a_fault_in_the_pipeline_is_reported_and_the_server_goes_on(server, capsys):
     assert ask(server, "parse", text="Absturz")[0] == 500
     assert "a fault in a component" in capsys.readouterr().err
-    answer = ask(server, "parse", text="Ja\n\n \n\nNein  doch\n")[1]
-    assert [sentence["words"] for sentence in answer["sentences"]] == [["Ja"], ["Nein", "doch"]]
+    text = "Ja\n\n \n\nNein  doch\n"
+    assert ask(server, "parse", text=text)[1]["sentences"][0]["words"] == ["Ja", "Nein", "doch"]
+    assert TEXTS[-1] == text
 
 
 def test_pages_hold_each_hit_once(server):
@@ -125,3 +134,49 @@ def test_without_a_model_or_trees():
     with serving(Explorer({"empty": []})) as server:
         assert "--model" in ask(server, "parse", text="Ja")[1]["error"]
         assert ask(server, "browse")[1]["sentences"] == []
+
+
+def test_a_treebank_is_named_or_counted(server):
+    by_place = ask(server, "browse", treebank=1, predicted=0)
+    assert ask(server, "browse", treebank="./predicted", predicted="gold") == by_place
+
+
+def test_a_parser_loads_once_and_only_when_it_is_chosen():
+    loaded = []
+    loaders = {
+        name: lambda name=name: loaded.append(name) or stand_in_pipeline()
+        for name in ("de", "en-fast")
+    }
+    explorer = Explorer({"gold": [T]}, loaders=loaders)
+    assert explorer.overview({})["parsers"][1] == {"name": "en-fast", "language": "en"}
+    assert explorer.parse({"parser": "de", "text": " "}) == {"sentences": []}
+    assert not loaded
+    explorer.parse({"parser": "en-fast", "text": "Ja"})
+    assert explorer.browse({"parser": "en-fast", "predicted": -1})["sentences"][0]["missed"] == 0
+    assert loaded == ["en-fast"]
+
+
+def test_a_saved_picture_has_the_style_that_was_asked_for(server):
+    style = {"scores": False, "heads": True, "root": False, "black": True}
+    answer = ask(server, "picture", text="Darüber muss nachgedacht werden.", **style)[1]
+    assert b"0.88" not in b64decode(answer["file"])
+    answer = ask(server, "picture", pattern="VP > S", place=1, format="tikz", **style)[1]
+    assert b64decode(answer["file"]).decode() == draw(T, "tikz", marked="VP > S", **style) + "\n"
+
+
+def test_a_search_holds_up_no_other_question_and_ends_when_its_visitor_leaves():
+    endless = Endless()
+    with serving(Explorer({"endless": endless, "short": [T]})) as server:
+        connection = HTTPConnection(*server.server_address)
+        connection.request("POST", "/browse", json.dumps({"pattern": "VP"}), JSON)
+        assert endless.started.wait(60)
+        assert ask(server, "browse", treebank="short", pattern="VP")[1]["hits"] == 2
+        assert not endless.ended.is_set()
+        connection.close()
+        assert endless.ended.wait(30)
+
+
+def test_a_tree_that_is_too_large_to_draw_keeps_no_other_from_the_page():
+    huge = Tree(["a"] * 10_001, ["X"] * 10_001 + ["ROOT"], [10_001] * 10_001 + [-1])
+    first, second = Explorer({"trees": [huge, T]}).browse({})["sentences"]
+    assert "10,000 words" in first["tree"] and "muss" in second["tree"]

@@ -1,17 +1,8 @@
-// A card for each sentence. Words go in as text, and only the server's pictures as markup.
+// A card for each sentence.
 
-// A picture shrinks to fit until it is this small, and then it scrolls.
-const SMALLEST_SCALE = 0.75;
-
-export function counted(number, one, many = `${one}s`) {
-  return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
-}
-
-function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children.filter(Boolean));
-  return made;
-}
+import { button, counted, element } from "./elements.js";
+import { shortName } from "./forms.js";
+import { copyTask, pictureTasks, tools } from "./saving.js";
 
 function words(sentence, order = sentence.words.keys()) {
   const hits = new Set(sentence.hit_words);
@@ -24,10 +15,10 @@ function words(sentence, order = sentence.words.keys()) {
 
 function pane(className, title, markup) {
   const svg = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
-  const width = Number(svg.getAttribute("width"));
+  svg.setAttribute("role", "group");
+  svg.setAttribute("aria-label", title ?? "Tree");
   const section = element("section", { className }, title && element("h3", {}, title), svg);
-  section.style.width = `${width * SMALLEST_SCALE}px`;
-  section.style.maxWidth = `${width}px`;
+  section.style.setProperty("--width", svg.getAttribute("width"));
   return section;
 }
 
@@ -35,83 +26,113 @@ function panes(...sections) {
   return element("div", { className: "panes" }, ...sections);
 }
 
-function fact(text, className = "") {
-  return element("span", { className }, text);
+// Two trees at one scale and under each other, so that their words line up.
+function pair(...sections) {
+  const frame = element("div", { className: "panes pair" }, ...sections);
+  const sizes = (side) => sections.map((part) => Number(part.lastChild.getAttribute(side)));
+  frame.style.setProperty("--widest", Math.max(...sizes("width")));
+  frame.style.setProperty("--height", sizes("height").reduce((sum, height) => sum + height));
+  return frame;
 }
 
-function download(markup) {
-  const href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(markup)}`;
-  return element("a", { href, download: "tree.svg" }, "Save as SVG");
+function enlarging(frame) {
+  const toggle = () => (made.ariaPressed = frame.classList.toggle("large"));
+  const made = button("Full size", toggle, { ariaPressed: false });
+  return made;
+}
+
+function fact(text, className = "") {
+  return element("span", { className }, text);
 }
 
 function folded(title, content, open = false) {
   return element("details", { open }, element("summary", {}, title), content);
 }
 
-function phraseTable(phrases) {
-  const hasScores = phrases.some((phrase) => phrase.score !== null);
-  const row = (cell, label, score, text) => {
-    const texts = hasScores ? [label, score, text] : [label, text];
-    return element("tr", {}, ...texts.map((content) => element(cell, {}, content)));
-  };
-  const rows = phrases.map((phrase) => {
-    const made = row("td", phrase.label, phrase.score?.toFixed(3), phrase.text);
-    made.dataset.blocks = phrase.blocks.map((block) => block.join("-")).join(" ");
-    made.classList.toggle("gapped", phrase.blocks.length > 1);
-    return made;
+// Without the columns that would be empty.
+function nodeTable(nodes) {
+  const columns = Object.entries({
+    Difference: (node) => node.difference && fact(node.difference, node.difference.split(" ")[0]),
+    Label: (node) => element("span", { className: "label" }, node.label),
+    Function: (node) => node.function,
+    Head: (node) => node.head,
+    Score: (node) => node.score?.toFixed(3),
+    Words: (node) => node.text,
+  }).filter(([, content]) => nodes.some(content));
+  const rows = nodes.map((node) => {
+    const row = element("tr", {}, ...columns.map(([, content]) => element("td", {}, content(node))));
+    row.dataset.blocks = node.blocks.map((block) => block.join("-")).join(" ");
+    row.classList.toggle("gapped", node.blocks.length > 1);
+    return row;
   });
-  return element("table", {}, row("th", "Label", "Score", "Words"), ...rows);
+  const head = element("tr", {}, ...columns.map(([name]) => element("th", {}, name)));
+  return element("div", { className: "table" }, element("table", {}, head, ...rows));
 }
 
-function card(sentence, facts, ...rest) {
+function card(sentence, facts, frame, tasks, ...rest) {
   const heading = element("h2", { dir: "auto" }, ...words(sentence));
-  return element("article", {}, heading, element("p", { className: "facts" }, ...facts), ...rest);
+  const buttons = tools(tasks);
+  buttons.prepend(enlarging(frame));
+  const about = element("p", { className: "facts" }, ...facts);
+  return element("article", {}, heading, about, frame, buttons, ...rest);
 }
 
-export function parsedCard(sentence) {
+function treeCard(sentence, facts, frame, tasks, ...rest) {
+  return card(
+    sentence,
+    facts,
+    frame,
+    { ...tasks, "Copy brackets": copyTask(sentence.brackets) },
+    ...rest,
+    folded("Phrases", nodeTable(sentence.phrases)),
+    folded("Brackets", element("pre", {}, sentence.brackets)),
+  );
+}
+
+export function parsedCard(sentence, place, request) {
   const gaps = sentence.phrases.filter((phrase) => phrase.blocks.length > 1).length;
   const facts = [
-    sentence.score !== null && fact(`Score of the tree: ${sentence.score.toPrecision(2)}`),
+    request.scores && sentence.score !== null && fact(`Score of the tree: ${sentence.score.toPrecision(2)}`),
     fact(`${counted(gaps, "phrase")} with a gap`),
     sentence.in_pieces && fact("Too long to parse whole, so parsed in pieces"),
     !sentence.actions && fact("No word has to move, so the action graph is empty"),
-    download(sentence.tree),
   ];
   const order = [fact("In the new order: ", "facts"), ...words(sentence, sentence.order)];
-  return card(
+  return treeCard(
     sentence,
     facts,
     panes(
       pane("tree", "Tree", sentence.tree),
       sentence.actions && pane("actions", "Action graph", sentence.actions),
     ),
+    pictureTasks(request, place, [place + 1, ...sentence.words.slice(0, 6)]),
     sentence.actions && element("p", { className: "order" }, ...order),
-    folded("Phrases", phraseTable(sentence.phrases)),
-    folded("Brackets", element("pre", {}, sentence.brackets)),
   );
 }
 
-export function treebankCard(sentence) {
+export function treebankCard(sentence, place, request) {
   const id = sentence.id && sentence.id !== String(sentence.number) ? `, id ${sentence.id}` : "";
-  const place = fact(`Sentence ${sentence.number}${id}`);
+  const number = fact(`Sentence ${sentence.number}${id}`);
+  const name = [shortName(request.treebank).replace(/(?<=.)\.\w+$/, "").slice(0, 36), sentence.number];
   if (sentence.tree) {
-    return card(
-      sentence,
-      [place, download(sentence.tree)],
-      panes(pane("tree", null, sentence.tree)),
-      folded("Brackets", element("pre", {}, sentence.brackets)),
-    );
+    const frame = panes(pane("tree", null, sentence.tree));
+    return treeCard(sentence, [number], frame, pictureTasks(request, place, name));
   }
-  const { missed, wrong, wrong_tags: tags } = sentence;
+  const { missed, wrong, wrong_tags: tags, differences } = sentence;
   const facts = [
-    place,
+    number,
     missed && fact(`${counted(missed, "phrase")} missed`, "missed"),
-    wrong && fact(`${counted(wrong, "phrase")} wrong`, "wrong"),
+    wrong && fact(`${counted(wrong, "phrase")} extra`, "extra"),
     !missed && !wrong && fact("The same phrases"),
-    tags && fact(`${counted(tags, "tag")} wrong`, "wrong"),
+    tags && fact(`${counted(tags, "tag")} wrong`, "extra"),
   ];
-  const gold = pane("gold", "Gold", sentence.gold);
-  return card(sentence, facts, panes(gold, pane("predicted", "Predicted", sentence.predicted)));
+  return card(
+    sentence,
+    facts,
+    pair(pane("gold", "Gold", sentence.gold), pane("predicted", "Predicted", sentence.predicted)),
+    pictureTasks(request, place, [...name, "compared"]),
+    differences.length && folded("Missed and extra", nodeTable(differences), true),
+  );
 }
 
 // Scroll a picture that is wider than its card to its first mark.

@@ -1,26 +1,16 @@
-// The address holds all that was asked, so reloading, going back and bookmarks work.
+// Asks what the address says, and shows the answer.
 
-import { counted, parsedCard, revealMark, treebankCard } from "./cards.js";
+import { ask } from "./asking.js";
+import { parsedCard, revealMark, treebankCard } from "./cards.js";
+import { counted, element, find } from "./elements.js";
+import * as forms from "./forms.js";
+import { differencesTask, tools } from "./saving.js";
 
-const MODEL = -1;
-const VIEWS = ["parse", "search", "compare"];
-const find = (id) => document.getElementById(id);
-const [parseForm, browseForm, pager] = ["parse-form", "browse-form", "pager"].map(find);
+const { browseForm, parseForm, styleForm } = forms;
+const pager = find("pager");
 
-let overview;
 let view;
-let latest = 0;
-
-async function ask(question, request) {
-  const headers = { "Content-Type": "application/json" };
-  const body = JSON.stringify(request);
-  const response = await fetch(question, { method: "POST", headers, body }).catch(() => {
-    throw new Error("spacy-disco explore doesn't answer. Is it still running?");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
+let waiting = new AbortController();
 
 function asked() {
   return new URLSearchParams(location.hash.slice(1));
@@ -28,143 +18,188 @@ function asked() {
 
 function go(state) {
   const before = location.hash;
-  location.hash = new URLSearchParams(state).toString();
+  location.hash = state.toString();
   if (location.hash === before) show();
 }
 
-function submit(form) {
-  go([["view", view], ...new FormData(form)]);
+function submit() {
+  if (view !== "parse" || !forms.tooLong()) go(forms.formState(view));
+  else display({ error: new Error(forms.tooLong()) });
 }
 
 function turnTo(page) {
   const state = asked();
-  state.set("view", view);
   state.set("page", page);
-  go(state);
+  if (page >= 1 && page <= pager.elements.page.max) go(state);
 }
 
-// What the program must be started with for a view to work, if it was not.
-function lacking(name) {
-  const [files, model] = [overview.treebanks.length, overview.model !== null];
-  if (name === "parse" && !model) return "To parse text, start spacy-disco explore with --model.";
-  if (name === "search" && !files) return "To search, start spacy-disco explore with a treebank.";
-  if (name === "compare" && files + model < 2) {
-    return "To compare, start spacy-disco explore with gold trees, and predicted trees or --model.";
+function titleOf({ text, parser, treebank, predicted, pattern, show, page }) {
+  const short = (whole) => whole.trim().replace(/\s+/g, " ").replace(/(?<=^.{60}).+/u, "…");
+  const parts = view === "parse" ? [short(text), text.trim() && parser] : [
+    short(pattern),
+    [treebank, parser ?? predicted].filter(Boolean).map(forms.shortName).join(" against "),
+    show !== "all" && show,
+    page > 1 && `page ${page}`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function entitle(subject) {
+  const parts = [subject, find(`${view}-tab`).textContent, "spacy-disco"];
+  document.title = parts.filter(Boolean).join(" – ");
+}
+
+async function parse(request, signal) {
+  if (forms.tooLong()) throw new Error(forms.tooLong());
+  if (!request.text.trim()) return {};
+  const { sentences } = await ask("parse", request, signal);
+  const cards = sentences.map((sentence, place) => parsedCard(sentence, place, request));
+  return { cards, status: `${counted(cards.length, "sentence")}.` };
+}
+
+async function browse(request, signal) {
+  if (request.predicted === "") return { status: "Choose a parser to compare the gold trees with." };
+  if (request.predicted === request.treebank) {
+    return { status: "Gold and Predicted are the same file. Choose another for one of them." };
   }
-  return null;
-}
-
-function fillIn(state) {
-  view = VIEWS.includes(state.get("view")) ? state.get("view") : VIEWS.find((name) => !lacking(name));
-  for (const name of VIEWS) find(`${name}-tab`).ariaCurrent = name === view ? "page" : null;
-  parseForm.hidden = view !== "parse" || Boolean(lacking(view));
-  browseForm.hidden = view === "parse" || Boolean(lacking(view));
-  for (const field of (view === "parse" ? parseForm : browseForm).querySelectorAll("[name]")) {
-    if (state.has(field.name)) field.value = state.get(field.name);
-    if (field.selectedIndex < 0) field.selectedIndex = 0;
-  }
-  const { predicted, show } = browseForm.elements;
-  for (const label of browseForm.querySelectorAll(".comparing")) label.hidden = view !== "compare";
-  predicted.disabled = view !== "compare";
-  show.disabled = predicted.disabled || Number(predicted.value) === MODEL;
-  if (Number(predicted.value) === MODEL) show.value = "all";
-  find("treebank-name").textContent = view === "compare" ? "Gold" : "Treebank";
-}
-
-async function parse() {
-  const text = parseForm.elements.text.value;
-  const { sentences } = await ask("parse", { text });
-  const status = sentences.length ? "Point at a phrase or an arc to see its words." : "";
-  return { cards: sentences.map(parsedCard), status };
-}
-
-async function browse(state) {
-  const fields = Object.fromEntries(new FormData(browseForm));
-  const request = { ...fields, page: Math.trunc(Number(state.get("page"))) || 1 };
-  for (const name of ["treebank", "predicted"]) if (name in fields) request[name] = Number(fields[name]);
-  const { sentences, count, hits, scores, page, pages } = await ask("browse", request);
+  const { sentences, count, hits, scores, page, pages } = await ask("browse", request, signal);
   let status = `${counted(count, "sentence")}.`;
-  if (fields.pattern.trim()) status = count ? `${counted(hits, "hit")} in ${status}` : "No hits.";
+  if (request.pattern.trim()) status = count ? `${counted(hits, "hit")} in ${status}` : "No hits.";
   if (scores) {
     const [f1, disco, exact] = [scores.f1, scores.disco_f1, scores.exact_match].map(
       (score) => score?.toFixed(2) ?? "n/a",
     );
     status += ` Whole treebank: F1 ${f1}, discontinuous F1 ${disco}, exact match ${exact}.`;
   }
-  return { cards: sentences.map(treebankCard), status, page, pages };
+  const cards = sentences.map((sentence, place) => treebankCard(sentence, place, request));
+  if (view !== "compare" || !count) return { cards, status, page, pages };
+  const name = [forms.shortName(request.parser ?? request.predicted).slice(0, 36), scores ? "" : `page ${page}`];
+  const label = `Save ${scores ? "all" : "this page's"} differences as CSV`;
+  return { cards, status, page, pages, saving: tools({ [label]: differencesTask(request, name) }) };
 }
 
-function display({ cards = [], status = "", error = "", page = 1, pages = 1 }) {
+// The server's caret stands on a line of its own, which is wrong once the pattern wraps.
+function explanation({ message, position }) {
+  if (position === undefined) return [message];
+  const pattern = [...browseForm.elements.pattern.value.trim()];
+  const fault = element("mark", {}, pattern[position] ?? " ");
+  const [before, after] = [pattern.slice(0, position), pattern.slice(position + 1)];
+  return [message.split("\n")[0], element("code", {}, before.join(""), fault, after.join(""))];
+}
+
+function display({ cards = [], status = "", error, page = 1, pages = 1, saving = "" }) {
+  const focused = document.activeElement;
+  waiting.abort();
   find("error").hidden = !error;
-  find("error").textContent = error;
+  find("error").replaceChildren(...(error ? explanation(error) : []));
   find("status").textContent = status;
+  find("stop").hidden = true;
+  find("saving").replaceChildren(saving);
   find("results").replaceChildren(...cards);
   find("results").ariaBusy = "false";
+  makeReachable(find("results"));
   cards.forEach(revealMark);
   pager.hidden = pages < 2;
   pager.querySelector("span").textContent = pages;
   Object.assign(pager.elements.page, { value: page, defaultValue: page, max: pages });
-  pager.elements.previous.disabled = page === 1;
-  pager.elements.next.disabled = page === pages;
+  // A button that is really disabled would drop the focus.
+  pager.elements.previous.ariaDisabled = page === 1;
+  pager.elements.next.ariaDisabled = page === pages;
+  if (!focused.isConnected || focused.closest("[hidden]")) find("status").focus();
   scrollTo(0, 0);
 }
 
 async function show() {
-  const turn = ++latest;
+  waiting.abort();
+  waiting = new AbortController();
+  const { signal } = waiting;
   const state = asked();
-  fillIn(state);
-  if (lacking(view)) return display({ status: lacking(view) });
+  view = forms.viewOf(state);
+  for (const name of forms.VIEWS) find(`${name}-tab`).ariaCurrent = name === view ? "page" : null;
+  forms.fillIn(state, view);
+  find("too-long").textContent = "";
+  if (forms.lacking(view)) {
+    entitle("");
+    return display({ status: forms.lacking(view) });
+  }
   // An address that names only the view is completed from the form, so that going back restores it.
-  const fields = new FormData(view === "parse" ? parseForm : browseForm);
-  for (const [name, value] of [["view", view], ...fields]) state.set(name, value);
+  for (const [name, value] of forms.formState(view)) state.set(name, value);
   history.replaceState(null, "", `#${state}`);
+  const request = forms.requestOf(view, Math.trunc(Number(state.get("page"))) || 1);
+  entitle(titleOf(request));
   find("results").ariaBusy = "true";
-  find("status").textContent = "Working…";
-  const answer = view === "parse" ? parse() : browse(state);
-  const result = await answer.catch((error) => ({ error: error.message }));
-  if (turn === latest) display(result);
+  find("stop").hidden = false;
+  const loading = request.parser ? " A parser's first use loads it, and may download its encoder." : "";
+  find("status").textContent = `Working…${loading}`;
+  const answer = (view === "parse" ? parse : browse)(request, signal);
+  const result = await answer.catch((error) => ({ error }));
+  if (!signal.aborted) display(result);
 }
 
-function listen() {
-  for (const form of [parseForm, browseForm, pager]) {
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      if (form === pager) turnTo(pager.elements.page.value);
-      else submit(form);
-    });
-  }
-  for (const select of browseForm.querySelectorAll("select")) {
-    select.addEventListener("change", () => submit(browseForm));
-  }
-  parseForm.elements.text.addEventListener("keydown", (event) => {
+function listenToParsing() {
+  const { text, parser } = parseForm.elements;
+  parser.addEventListener("change", forms.showExamples);
+  text.addEventListener("input", () => (find("too-long").textContent = forms.tooLong()));
+  text.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
-    submit(parseForm);
+    parseForm.requestSubmit();
   });
+  parseForm.addEventListener("submit", () => (find("too-long").textContent = ""));
+}
+
+function listenToBrowsing() {
+  for (const select of browseForm.querySelectorAll("select")) {
+    select.addEventListener("change", () => {
+      if (select.name !== "predicted" || !forms.needsLoading()) return submit();
+      display({ status: "Press Search to load this parser and compare." });
+    });
+  }
+  for (const example of browseForm.querySelectorAll("dt button, .examples button")) {
+    example.addEventListener("click", () => {
+      browseForm.elements.pattern.value = example.textContent;
+      submit();
+    });
+  }
   const { previous, page, next } = pager.elements;
   previous.addEventListener("click", () => turnTo(Number(page.defaultValue) - 1));
   next.addEventListener("click", () => turnTo(Number(page.defaultValue) + 1));
+}
+
+function listen() {
+  listenToParsing();
+  listenToBrowsing();
+  document.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (event.target === pager) turnTo(Number(pager.elements.page.value));
+    else submit();
+  });
+  // Another style is no new entry in the history. What was typed and not yet sent goes with it.
+  styleForm.addEventListener("change", () => {
+    const [before, state] = [asked(), forms.formState(view)];
+    if (before.has("page")) state.set("page", before.get("page"));
+    history.replaceState(null, "", `#${state}`);
+    show();
+  });
+  find("stop").addEventListener("click", () => display({ status: "Stopped." }));
   addEventListener("hashchange", show);
+  addEventListener("pagehide", () => waiting.abort());
+  addEventListener("pageshow", (event) => event.persisted && show());
+  // The bar stays at the top, so what is scrolled into view must stop under it.
+  const bar = document.querySelector(".bar");
+  const root = document.documentElement;
+  new ResizeObserver(() => root.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar);
+  find("results").addEventListener("focusin", ({ target }) => {
+    if (target.matches(":focus-visible:not(g, .panes)")) target.scrollIntoView({ block: "nearest" });
+  });
 }
 
 async function start() {
-  overview = await ask("overview", {});
-  const { treebank, predicted } = browseForm.elements;
-  const files = overview.treebanks.map(({ name }) => name.split(/[\\/]/).findLast(Boolean));
-  const areDistinct = new Set(files).size === files.length;
-  overview.treebanks.forEach(({ name, size }, number) => {
-    const text = `${areDistinct ? files[number] : name} (${size.toLocaleString("en")})`;
-    for (const select of [treebank, predicted]) select.add(new Option(text, number));
-  });
-  if (overview.model !== null) {
-    predicted.add(new Option(`The parser ${overview.model}`, MODEL));
-    find("model").textContent = `Parser: ${overview.model}`;
-  }
-  predicted.selectedIndex = 1;
-  parseForm.elements.text.maxLength = overview.max_characters;
+  forms.offer(await ask("overview", {}));
   listen();
-  await show();
+  const shown = show();
   if (view === "parse") parseForm.elements.text.focus();
+  await shown;
 }
 
-start().catch((error) => display({ error: error.message }));
+start().catch((error) => display({ error }));

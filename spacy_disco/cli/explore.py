@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..bundles.loading import bundled_languages
+from ..bundles.loading import bundle_names
 from ..explore import Explorer, Server
 from ..search.clock import TIME_LIMIT
 from ..transforms import move_punctuation
@@ -46,7 +46,7 @@ def explore(
         nlp = load_pipeline(model, encoder, gpu_id, precision)
         nlp("A")  # A bundled parser loads now, so that its errors come to the terminal.
     load = partial(load_pipeline, gpu_id=gpu_id, precision=precision)
-    loaders = {name: partial(load, name) for name in bundled_languages()}
+    loaders = {name: partial(load, name) for name in bundle_names()}
     explorer = Explorer(loaded, nlp, model or "", loaders, time_limit)
     with Server(explorer, port) as server, suppress(KeyboardInterrupt):
         print(server.url, flush=True)

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from spacy_disco.bundles.loading import bundled_languages
+from spacy_disco.bundles.loading import bundle_names
 from spacy_disco.cli import main
 from spacy_disco.explore import Server
 
@@ -39,7 +39,7 @@ def test_serves_its_treebank_and_model_until_interrupted(nlp_folder, tmp_path, m
     (compared,) = answers["browse"]["sentences"]
     assert compared["missed"] == 3
     offered = [parser["name"] for parser in answers["overview"]["parsers"]]
-    assert offered == [str(nlp_folder), *bundled_languages()]
+    assert offered == [str(nlp_folder), *bundle_names()]
 
 
 @pytest.mark.parametrize(

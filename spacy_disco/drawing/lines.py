@@ -47,7 +47,7 @@ def lines(branch: Branch, colour: bool) -> list[Line]:
     if ends := [drop for drop in branch.drops if drop.is_secondary]:
         # They stand to the left of all the other children.
         places = [*(end.x for end in ends), min(drops[0].x, branch.label.x)]
-        dashed = [[((end.x, _height(branch)),), (_foot(end),)] for end in ends]
+        dashed = [_straight(branch, end) for end in ends]
         dashed += [_bar(branch, left, right) for left, right in pairwise(places) if left < right]
         found.append(Line(dashed, COLOURS[Kind.SECONDARY] if colour else BLACK, 1, True))
     return found
@@ -67,7 +67,7 @@ def _fork(branch: Branch, drops: list[Drop], is_part: bool = False) -> list[Stro
     straight = [drop for drop in drops if drop is not first and drop is not last]
     return [
         _bar(branch, left, right, first, last),
-        *([((drop.x, _height(branch)),), (_foot(drop),)] for drop in straight),
+        *(_straight(branch, drop) for drop in straight),
         _stem(branch),
     ]
 
@@ -88,6 +88,10 @@ def _bar(
         bend = (right, y), (right, y), (right, y - _CORNER)
         return [*bar, ((right - _CORNER, y),), bend, (_foot(last),)]
     return [*bar, ((right, y),)]
+
+
+def _straight(branch: Branch, drop: Drop) -> Stroke:
+    return [((drop.x, _height(branch)),), (_foot(drop),)]
 
 
 def _stem(branch: Branch) -> Stroke:

@@ -81,7 +81,7 @@ def caption_colour(figure: Figure) -> str:
     return NOTE_COLOUR if figure.colour else BLACK
 
 
-def box(label: Label) -> tuple[float, float, float, float]:
+def box(label: Label) -> tuple[int, float, int, int]:
     """The left, the top, the width and the height of the box behind a label."""
     return label.left - 2, label_y(label) + LABEL_HEIGHT / 2, label.width + 4, LABEL_HEIGHT
 

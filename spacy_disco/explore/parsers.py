@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..bundles.loading import language_and_parser
 from ..documents.orders import OrderedSentence, ordered_sentences
 from ..errors import DiscoError, ModelError
 from ..trees import Tree
@@ -23,9 +24,9 @@ class Parsers:
 
     def __init__(self, nlp: Language | None, model: str, loaders: Loaders) -> None:
         self.default = None if nlp is None else model
-        self.languages = {name: name.partition("-")[0] for name in loaders}
+        self.languages = {name: language_and_parser(name)[0] for name in loaders}
         if nlp is not None:
-            self.languages = {model: nlp.lang} | self.languages
+            self.languages = {model: nlp.lang or ""} | self.languages
         self._nlp = nlp
         self._loaders = loaders
         self._loaded = Recent[Language](2)

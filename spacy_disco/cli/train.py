@@ -62,7 +62,7 @@ def train(
         language = given.get("nlp.lang") or language or _language_of(base, path)
         settings.check_language(language)
         if bundled:
-            base = settings.from_bundle(base)
+            base = settings.from_bundle(base, language)
         if (encoder or bundled) and "encoder" in base.get("vars", {}):
             given.setdefault("vars.encoder", encoder or None)
         base = settings.overridden(base, given)

@@ -92,7 +92,7 @@ def _connected(address: str, workers: int) -> Iterator[Any]:
                 _start_locally(ray, workers, Path(home), options)
             else:
                 ray.init(address, **options)
-        except (ConnectionError, ValueError) as error:
+        except Exception as error:  # A start that times out raises this very class.
             raise DiscoError(f"Ray at {address} can't be used: {error}") from error
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         try:

@@ -11,6 +11,7 @@ from catalogue import RegistryError
 from spacy.util import load_config, load_config_from_str
 from thinc.api import Config, ConfigValidationError
 
+from ..bundles import loading as bundles
 from ..errors import DiscoError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -53,8 +54,10 @@ def overridden(config: Config, overrides: Mapping[str, Any]) -> Config:
     return load_config_from_str(config.to_str(interpolate=False), dict(overrides))
 
 
-def from_bundle(config: Config) -> Config:
+def from_bundle(config: Config, language: str) -> Config:
     """The config, with its parsing components starting as the language's bundled parser."""
+    if language not in bundles.bundle_names():
+        raise DiscoError(bundles.missing_bundle_message(language))
     components = config["components"].items()
     starts = {
         name: {"bundled": True} for name, its in components if its.get("factory") in _FACTORIES

@@ -92,6 +92,7 @@ def test_a_full_disk_is_named_and_leaves_no_draft(train, monkeypatch):
     ("options", "message"),
     [
         (["--language", "german"], "no language 'german'; give a code such as de"),
+        (["--bundled", "--language", "fi"], "no bundled parser"),
         (["--epoch", "3"], "no option --epoch"),
         (["--trainning.seed", "3"], "trainning -> seed"),
         (["--training.batcher.@batchers", "mine"], "mine"),

@@ -12,7 +12,7 @@ from .errors import (
 )
 from .evaluation import Scores, evaluate, paired_bootstrap
 from .formats import read, write
-from .search import Match, Pattern
+from .search import Match, Pattern, SearchCancelled, SearchTimeout
 from .senter.tokenizer import use_tokenizer
 from .trees import Node, Tree
 
@@ -28,6 +28,8 @@ __all__ = [
     "Pattern",
     "PatternError",
     "Scores",
+    "SearchCancelled",
+    "SearchTimeout",
     "Tree",
     "TreeError",
     "evaluate",

@@ -9,7 +9,13 @@ import spacy
 import typer
 
 from spacy_disco import DiscoError, write
-from spacy_disco.bundles.loading import BUNDLES, DEFAULT_PARSER, bundle_name, save_bundle
+from spacy_disco.bundles.loading import (
+    BUNDLES,
+    DEFAULT_PARSER,
+    bundle_name,
+    read_manifest,
+    save_bundle,
+)
 from spacy_disco.cli.fetch import fetch as fetch_treebank
 from spacy_disco.cli.loading import parser_of
 from spacy_disco.cli.terminal import note, run, track
@@ -106,6 +112,9 @@ def bundle(pipeline: Path, parser: Setting = DEFAULT_PARSER) -> None:
     nlp = spacy.load(pipeline)
     config = nlp.config.interpolate()["components"]["disco_constituency"]["model"]
     encoder = config["tok2vec"]["name"]
+    if encoder is None:  # It went on from the language's bundled parser.
+        manifest = read_manifest(str(nlp.lang))
+        config, encoder = manifest.model, manifest.encoder
     folder = BUNDLES / bundle_name(str(nlp.lang), parser)
     save_bundle(parser_of(nlp).model, config, folder, encoder, cached_revision(encoder))
     note(f"Wrote {folder}.")

@@ -16,6 +16,7 @@ from ...transforms import penn_tags, remove_words
 from ...trees import Tree
 from ..augmenting.english import english_additions
 from ..augmenting.recutting import recut
+from ..german.splits import german_splits
 from .craft import as_masc
 from .masc import remove_markup, tidy_functions
 
@@ -70,6 +71,12 @@ def _craft_train(folder: Path) -> Iterator[Tree]:
             yield penn_tags(tidy_functions(as_masc(tree)))
 
 
+def _german(text: Path) -> Assigned:
+    for split, trees in german_splits(text).items():
+        for tree in trees:
+            yield split, tree
+
+
 def _sample(folder: Path) -> Assigned:
     for split in SPLITS:
         for tree in read(folder / f"{split}.discbracket"):
@@ -109,6 +116,7 @@ RECIPES = {
     "alpino": Recipe("nl", _alpino, None, "alpino", _alpino_extra),
     "masc": Recipe("en", _masc, _ENGLISH_ENCODER, "craft", _craft_train, english_additions),
     "pcc": Recipe("de", partial(_by_file_name, pattern="syntax/*.xml")),
+    "german": Recipe("de", _german),
     "sample": Recipe("nl", _sample),
     # Seddah et al. (2013)
     "tiger": Recipe(

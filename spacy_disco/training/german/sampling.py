@@ -20,7 +20,7 @@ _WEIGHTS = {"bundestag": 1.6, "news": 2.0, "ntrex": 2.0, "wikipedia": 0.7, "klex
 _LENGTHS = range(2, 56)
 _LONGEST_LINE = 20_000
 _WHOLE = re.compile(r"[\"„»]?[A-ZÄÖÜ0-9][\w .,;:!?\"„“»«'’()%§€/–-]*[.!?][\"“«]?")
-_PAIRS = ("()", "„“", "»«")
+_PAIRS = (("(", ")"), ("„", "“"), ("»", "«"))
 _YEAR_AND_STOP = re.compile(r"[0-9]{3,}\.")
 
 

@@ -22,7 +22,7 @@ def select_trees(sentences: Iterable[Sequence[Parse]], share: float) -> list[Tre
     by_length = defaultdict(list)
     for parses in sentences:
         by_length[len(parses[0].words)].append(parses)
-    kept = []
+    kept: list[Tree] = []
     for group in by_length.values():
         wanted = round(len(group) * share)
         group.sort(key=disagreement)

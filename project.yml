@@ -23,6 +23,12 @@ vars:
   settings: ""
   # 1: replace a finished training, or one of other settings.
   overwrite: 0
+  # For german: spaCy's pipelines, by name or folder. Empty: de_core_news_lg, md and sm.
+  teachers: ""
+  # For german: the words to train on. 0: 500,000.
+  words: 0
+  # For german: treebank files whose sentences are kept out of training.
+  avoid: ""
   version: "0.1.0"
   # For the workflow senter: the language, and a folder with treebanks/ud.tar.gz and text/.
   language: "en"
@@ -54,6 +60,7 @@ commands:
     script:
       - >-
         python scripts/workflow.py convert ${vars.treebank} --source "${vars.source}"
+        --teachers "${vars.teachers}" --words=${vars.words} --avoid "${vars.avoid}"
         --extra=${vars.extra} --augment=${vars.augment}
 
   - name: fit
@@ -66,11 +73,9 @@ commands:
         --settings "${vars.settings}" --overwrite=${vars.overwrite}
 
   - name: calibrate
-    help: "Fit the best checkpoint's scores to the dev split"
+    help: "Fit the best checkpoint's scores to held-out trees"
     script:
-      - >-
-        python -m spacy_disco calibrate training/${vars.treebank}-${vars.config}/model-best
-        corpus/${vars.treebank}/dev.spacy --gpu-id ${vars.gpu}
+      - "python scripts/workflow.py calibrate ${vars.treebank} ${vars.config} --gpu=${vars.gpu}"
 
   - name: evaluate
     help: "Score the best checkpoint on the test split"

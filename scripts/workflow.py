@@ -8,7 +8,7 @@ from typing import Annotated
 import spacy
 import typer
 
-from spacy_disco import DiscoError, write
+from spacy_disco import DiscoError, Tree, read, write
 from spacy_disco.bundles.loading import (
     BUNDLES,
     DEFAULT_PARSER,
@@ -16,11 +16,14 @@ from spacy_disco.bundles.loading import (
     read_manifest,
     save_bundle,
 )
+from spacy_disco.cli.calibrate import calibrate as calibrate_pipeline
 from spacy_disco.cli.fetch import fetch as fetch_treebank
 from spacy_disco.cli.loading import parser_of
 from spacy_disco.cli.terminal import note, run, track
 from spacy_disco.cli.train import train as train_pipeline
 from spacy_disco.networks.encoders.pretrained import cached_revision
+from spacy_disco.training.german.splits import WORDS, german_splits
+from spacy_disco.training.german.teachers import TEACHERS
 from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS
 from spacy_disco.training.treebanks.splits import recipe, split_treebank
 
@@ -52,8 +55,31 @@ def fetch(treebank: str, source: Setting = "", extra: int = 0, augment: int = 0)
         fetch_treebank(name, Path(source) if source else None)
 
 
+def _german(text: Path, teachers: str, words: int, avoid: str) -> dict[str, list[Tree]]:
+    """PCC, if it is fetched, is for measuring. The suite's sentences are never trained on."""
+    pcc, suite = Path("assets", "pcc"), Path("benchmarks", "constructions", "de.txt")
+    lines = suite.read_text(encoding="utf8").splitlines() if suite.is_file() else []
+    others = [tree.words for path in avoid.split() for tree in read(path)]
+    return german_splits(
+        text,
+        split_treebank("pcc", pcc) if pcc.is_dir() else None,
+        teachers=teachers.split() or TEACHERS,
+        words=words or WORDS,
+        avoid=[*(line.split()[1:] for line in lines), *others],
+        track=track,
+    )
+
+
 @app.command()
-def convert(treebank: str, source: Setting = "", extra: int = 0, augment: int = 0) -> None:
+def convert(
+    treebank: str,
+    source: Setting = "",
+    extra: int = 0,
+    augment: int = 0,
+    teachers: Setting = "",
+    words: int = 0,
+    avoid: Setting = "",
+) -> None:
     """Write the treebank's splits to corpus/."""
     folder = Path("corpus", treebank)
     is_own = bool(source) and treebank not in (*OPEN_TREEBANKS, "sample")
@@ -62,7 +88,10 @@ def convert(treebank: str, source: Setting = "", extra: int = 0, augment: int = 
         raise DiscoError(f"{treebank} has no extra training data")
     more = Path("assets", extra_from) if extra_from else None
     path = Path(source) if is_own else Path("assets", treebank)
-    splits = split_treebank(treebank, path, more if extra else None, bool(augment), more)
+    if treebank == "german":
+        splits = _german(path, teachers, words, avoid)
+    else:
+        splits = split_treebank(treebank, path, more if extra else None, bool(augment), more)
     folder.mkdir(parents=True, exist_ok=True)
     for split, trees in splits.items():
         count = write(track(trees, f"Writing {split}", len(trees)), folder / f"{split}.spacy")
@@ -104,6 +133,14 @@ def train(
         overwrite=bool(overwrite),
         treebank=_open_treebanks(treebank, extra, augment),
     )
+
+
+@app.command()
+def calibrate(treebank: str, config: str, gpu: int = -1) -> None:
+    """Fit the scores to the corpus's calibration split, or else to its dev split."""
+    own = Path("corpus", treebank, "calibration.spacy")
+    gold = own if own.is_file() else own.with_stem("dev")
+    calibrate_pipeline(Path("training", f"{treebank}-{config}", "model-best"), str(gold), gpu)
 
 
 @app.command()

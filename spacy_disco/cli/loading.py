@@ -65,7 +65,7 @@ def _load(model: str, encoder: str | None) -> Language:
     locate(model)
     if model in bundles.bundle_names():
         language, parser = bundles.language_and_parser(model)
-        nlp = spacy.blank(language)
+        nlp = use_tokenizer(spacy.blank(language))
         nlp.add_pipe("disco_constituency", config={"parser": parser, "encoder": encoder})
         return nlp
     if encoder is not None:

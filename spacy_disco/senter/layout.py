@@ -13,9 +13,9 @@ from .words import FLAGS, INDENT, LINE_BREAKS, SPACE, describe
 Ints = NDArray[numpy.integer[Any]]
 Bools = NDArray[numpy.bool_]
 
-GAPS = 6
-NOTHING, ONE_SPACE, SPACES, NEW_LINE, INDENTED_LINE, NEW_PARAGRAPH = range(GAPS)
-"""What stands before a word. A Doc's first word starts a paragraph."""
+GAPS = 5
+NOTHING, ONE_SPACE, NEW_LINE, INDENTED_LINE, NEW_PARAGRAPH = range(GAPS)
+"""What stands before a word. Several spaces count as one. A Doc's first word starts a paragraph."""
 
 
 class Layout:
@@ -48,7 +48,7 @@ class Layout:
 
         breaks = self.descriptions[kinds, LINE_BREAKS].cumsum(dtype=int)[self.tokens]
         breaks = breaks - previous(breaks, 0)
-        self.gaps: Ints = numpy.minimum(self.starts - previous(self.ends, 0), SPACES)
+        self.gaps: Ints = numpy.minimum(self.starts - previous(self.ends, 0), ONE_SPACE)
         self.gaps[breaks == 1] = NEW_LINE
         self.gaps[(breaks == 1) & (flags[self.tokens - 1] & INDENT > 0)] = INDENTED_LINE
         self.gaps[(breaks >= (1 if split_lines else 2)) | self.is_first] = NEW_PARAGRAPH

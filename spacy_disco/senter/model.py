@@ -34,7 +34,7 @@ def build_senter(width: int = 32, hidden_width: int = 128, max_words: int = 16_0
             params={"E": None},
             attrs={"keys": numpy.zeros(0, numpy.uint32), "dropout_rate": 0.0},
         )
-        model = chain(
+        model: Model[Any, Any] = chain(
             window,
             Relu(hidden_width, window.get_dim("nO")),
             Relu(hidden_width // 2, hidden_width),

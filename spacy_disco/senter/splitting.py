@@ -1,6 +1,7 @@
 """From a model's scores, or from the rules, to sentence starts on Docs."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy
 from spacy.attrs import SENT_START
@@ -53,7 +54,7 @@ def set_starts(doc: Doc, starts: Bools, overwrite: bool = False) -> None:
     """Without `overwrite`, only tokens that have no value get one."""
     if not len(doc):
         return
-    values = numpy.where(starts, 1, -1).astype(numpy.uint64)
+    values: Any = numpy.where(starts, 1, -1).astype(numpy.uint64)
     if not overwrite:
         given = doc.to_array(SENT_START)
         values = numpy.where(given == 0, values, given)

@@ -92,7 +92,8 @@ class TypedTokenizer(Tokenizer):
             tokens.append((text[done:], False, 0))
         words, spaces, norms = zip(*tokens, strict=True)
         doc = Doc(self.vocab, words=list(words), spaces=list(spaces))
-        return doc.from_array([NORM], numpy.array(norms, dtype=numpy.uint64))
+        values: Any = numpy.array(norms, dtype=numpy.uint64)
+        return doc.from_array([NORM], values)
 
 
 def _whole_tokens(text: str) -> Iterator[tuple[int, int]]:

@@ -6,14 +6,14 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-import numpy
 import srsly
-from spacy.attrs import IDX, SENT_START
+from spacy.attrs import IDX
 from spacy.language import Language, create_tokenizer
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...errors import DiscoError
+from ..splitting import set_starts
 from ..tokenizer import make_tokenizer
 from .documents import Document, Typist
 from .phrases import Phrases
@@ -50,6 +50,8 @@ def make_reader(
 
 def example_of(doc: Doc, document: Document) -> Example:
     """A sentence that starts inside a token has no start."""
-    values = numpy.where((doc.to_array(IDX)[:, None] == document.starts).any(1), 1, -1)
-    values[:1] = 1
-    return Example(doc, doc.copy().from_array([SENT_START], values.astype(numpy.uint64)))
+    starts = (doc.to_array(IDX)[:, None] == document.starts).any(1)
+    starts[:1] = True
+    gold = doc.copy()
+    set_starts(gold, starts)
+    return Example(doc, gold)

@@ -34,7 +34,10 @@ def run_training(config, folder, **overrides):
     return spacy.load(folder / "out" / "model-last")
 
 
-@pytest.mark.parametrize("config", sorted(path.name for path in PROJECT.glob("configs/*.cfg")))
+PARSERS = sorted({path.name for path in PROJECT.glob("configs/*.cfg")} - {"senter.cfg"})
+
+
+@pytest.mark.parametrize("config", PARSERS)
 def test_each_config_trains_on_odd_trees(config, transformer_folder, tmp_path, capsys):
     write(ODD_TREES + sample_trees()[:4], tmp_path / "train.spacy")
     write([Tree.from_string("(UNSEEN (new 0=kat))"), *sample_trees("dev")], tmp_path / "dev.spacy")

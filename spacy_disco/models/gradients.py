@@ -18,10 +18,11 @@ def remember_gradients(model: Model[Any, Any]) -> Callable[[], None]:
     }
 
     def restore() -> None:
-        for weight, gradient in zip(weights, of_torch, strict=True):
-            weight.grad = None if gradient is None else gradient.clone()
+        for weight, kept in zip(weights, of_torch, strict=True):
+            weight.grad = None if kept is None else kept.clone()
         for node in nodes:
             for name in node.grad_names:
-                node.get_grad(name)[...] = of_thinc.get((node.id, name), 0)
+                gradient: Any = node.get_grad(name)
+                gradient[...] = of_thinc.get((node.id, name), 0)
 
     return restore

@@ -29,8 +29,10 @@ _MARK = r"[[\p{P}\p{S}]--[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional
 _ADDRESS = r"(?:https?://|www\.)[!-;=-~]*+(*SKIP)(*FAIL)"
 _TAG = r"</?[A-Za-z][A-Za-z0-9]{0,9}/?>"
 _STOP_WITH_NO_SPACE = r"(?<=\p{L})[?!]{1,9}(?=\p{Lu}\p{L}{0,40}+(?![=&\d]))"
+_PENN_QUOTE = r"(?<!`)``(?!`)"
 _WHOLE = regex.compile(
-    rf"{_ADDRESS}|{EMOJI}|{_TAG}|{_STOP_WITH_NO_SPACE}|{_MARK}{{12,}}+", regex.VERSION1
+    rf"{_ADDRESS}|{EMOJI}|{_TAG}|{_STOP_WITH_NO_SPACE}|{_PENN_QUOTE}|{_MARK}{{12,}}+",
+    regex.VERSION1,
 )
 _STRETCH = regex.compile(rf"(?<!\S)\S{{{MAX_STRETCH + 1},}}+")
 _SURROGATE = regex.compile(r"\p{Cs}")

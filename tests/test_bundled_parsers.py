@@ -1,5 +1,7 @@
 """The real bundled parsers. A test that needs an encoder runs once that has been downloaded."""
 
+from functools import cache
+
 import pytest
 import spacy
 
@@ -15,6 +17,10 @@ CASES = {
     ],
     "en": [
         ("What did she buy?", "VP", ["What", "buy"]),
+        ("A man came in who nobody knew.", "NP", ["A man", "who nobody knew"]),
+        ("A review appeared of her new book.", "NP", ["A review", "of her new book"]),
+        ("Beans I never eat.", "VP", ["Beans", "eat"]),
+        ("More people came than we had expected.", "NP", ["More people", "than we had expected"]),
         ("“What didn’t the well-known author (a friend) buy?”", "VP", ["What", "buy"]),
     ],
 }
@@ -27,12 +33,38 @@ def test_a_bundle_is_small_and_carries_its_licence(language):
     assert "Licence" in (BUNDLES / language / "README.md").read_text(encoding="utf8")
 
 
-@pytest.mark.parametrize("language", CASES)
-def test_one_line_finds_split_phrases(language):
+@cache
+def pipeline(language):
     if not has_encoder(language):
         pytest.skip("its encoder has not been downloaded")
     nlp = spacy.blank(language)
     nlp.add_pipe("disco_constituency")
+    return nlp
+
+
+@pytest.mark.parametrize("language", CASES)
+def test_one_line_finds_split_phrases(language):
+    nlp = pipeline(language)
     for text, label, blocks in CASES[language]:
         phrases = nlp(text)._.disco_tree.constituents(label, discontinuous=True)
         assert blocks in [[span.text for span in phrase.spans] for phrase in phrases]
+
+
+def test_english_says_who_did_what():
+    tree = pipeline("en")("Acme bought Zenith last year.")._.disco_tree
+    functions = {phrase.text: phrase.function for phrase in tree.constituents("NP")}
+    assert functions == {"Acme": "SBJ", "Zenith": None, "last year": "TMP"}
+    assert tree.constituents("VP")[0].head_word.text == "bought"
+    assert "SBJ" not in tree.to_string()
+
+
+def test_words_in_pieces_stand_side_by_side():
+    tree = pipeline("en")("The co-founder re-entered the market.")._.disco_tree
+    assert tree.lowest_phrase([4, 5, 6]).children[:3] == tuple(tree.leaves[4:7])
+
+
+def test_dutch_ties_a_wh_word_to_its_place():
+    ((phrase, function),) = (
+        pipeline("nl")("Waar praat je over?")._.disco_tree.leaves[0].secondary_parents
+    )
+    assert (phrase.label, phrase.text, function) == ("PP", "over", "obj1")

@@ -12,7 +12,7 @@ from ..bundles.starting import find_bundle
 from ..formats.output import write_whole
 from .treebanks.catalog import open_treebank
 
-_BUNDLED_TREEBANKS = {"en": ["masc"], "nl": ["alpino"]}
+_BUNDLED_TREEBANKS = {"en": ["masc", "craft"], "nl": ["alpino"]}
 
 
 class Source(NamedTuple):

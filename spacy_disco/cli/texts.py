@@ -11,8 +11,7 @@ from spacy.tokens import Doc
 from ..formats.nested import set_origin
 from ..formats.sources import Source
 from ..formats.text import text_lines
-from ..pipeline.sentences import split_sentences
-from ..senter.splitting import set_starts
+from ..senter.splitting import set_starts, split_sentences
 
 _LONG_PARAGRAPH = 10_000
 _CONTEXT = 400

@@ -27,6 +27,7 @@ from ..models.encoder import encoder_factory, set_precision
 from ..models.parser import Batch, ParserModel, collect_labels, head_shim, initialize_model
 from ..models.storage import load_model, save_model
 from ..models.vectors import Item, listens
+from ..senter.splitting import split_sentences
 from .calibration import CALIBRATION
 from .sentences import (
     Parsed,
@@ -35,7 +36,6 @@ from .sentences import (
     gold_trees,
     join_pieces,
     sentence_tokens,
-    split_sentences,
 )
 
 _LOADING = threading.Lock()

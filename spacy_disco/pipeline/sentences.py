@@ -16,7 +16,6 @@ from ..documents.trees import stored_tree
 from ..errors import DiscoWarning
 from ..models.vectors import Item
 from ..reordering import Edge
-from ..senter.splitting import split_with_bundled
 from ..transforms import move_punctuation
 from ..trees import Tree, join_trees
 
@@ -32,14 +31,8 @@ class Parsed:
     followed_order: bool
 
 
-def split_sentences(docs: Iterable[Doc]) -> None:
-    """Give sentence boundaries, in one batch, to those of the Docs that have none."""
-    split_with_bundled(docs)
-
-
 def sentence_tokens(doc: Doc) -> list[list[Token]]:
-    """The words of each sentence that has any. A Doc with no boundaries gets them here."""
-    split_sentences([doc])
+    """The words of each sentence that has any. The Doc must have its boundaries."""
     return [tokens for tokens in map(word_tokens, doc.sents) if tokens]
 
 

@@ -2,8 +2,9 @@
 
 from spacy.tokens import Doc, Span
 
+from ..senter.splitting import split_sentences
 from ..trees.words import plain_spelling
-from .sentences import sentence_tokens, split_sentences
+from .sentences import sentence_tokens
 
 
 def sentence_spans(docs: list[Doc], *, window: int, stride: int) -> list[list[Span]]:

@@ -17,7 +17,7 @@ _BATCH_TOKENS = 10_000
 _BATCH_PLACES = 1_000
 
 
-def split_with_bundled(docs: Iterable[Doc]) -> None:
+def split_sentences(docs: Iterable[Doc]) -> None:
     """Split the Docs that have no boundaries, each with the weights of its language."""
     by_language: dict[str, list[Doc]] = {}
     for doc in docs:

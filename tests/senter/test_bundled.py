@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_disco.pipeline.sentences import split_sentences
 from spacy_disco.senter import splitting, weights
 from spacy_disco.senter.layout import Layout
 from spacy_disco.senter.places import find_places
+from spacy_disco.senter.splitting import split_sentences
 from spacy_disco.senter.tokenizer import use_tokenizer
 from spacy_disco.senter.training.phrases import conventions
 

@@ -3,7 +3,7 @@ import spacy
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_disco.pipeline.sentences import split_sentences
+from spacy_disco.senter.splitting import split_sentences
 
 from .examples import sentences, text_and_sentences
 

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import StrEnum
 from functools import partial
 from importlib.metadata import version
@@ -62,13 +62,29 @@ def corpus(
     """Parse a large corpus into shards of trees. Run it again to do what is missing."""
     if not input.is_file() and not input.is_dir():
         raise DiscoError(f"{input}: no such file or folder; a rerun has to read the input again")
-    input, folder = input.absolute(), Folder(output.absolute())
-    if folder.path.resolve().is_relative_to(input.resolve()):
+    if output.resolve().is_relative_to(input.resolve()):
         raise DiscoError(f"{output} lies inside the input")
+    texts = Texts(str(input.absolute()), input_format.value, id_field, text_field, shard_characters)
+    run_job(texts, output, model, workers, ray, encoder, gpu_id, precision, surface)
+
+
+def run_job(
+    texts: Texts,
+    output: Path,
+    model: str,
+    workers: int | None = None,
+    ray: str | None = None,
+    encoder: str | None = None,
+    gpu_id: int = -1,
+    precision: str | None = None,
+    surface: bool = False,
+    kind: type[Worker] = Worker,
+) -> None:
+    """Parse the shards that the folder lacks."""
     check_precision(precision)
-    texts = Texts(str(input), input_format.value, id_field, text_field, shard_characters)
-    place = locate(model)
+    input, folder, place = Path(texts.path), Folder(output.absolute()), locate(model)
     job = {**asdict(texts), "input": fingerprint(input), "model": fingerprint(place)}
+    del job["limit"]
     job.update(
         path=input.name, precision=precision, surface=surface, release=version("spacy_disco")
     )
@@ -79,9 +95,9 @@ def corpus(
         encoder = os.path.abspath(encoder)
     # Ray shows each actor only its own GPU.
     device = min(gpu_id, 0) if ray else gpu_id
-    worker = Worker(partial(load_pipeline, model, encoder, device, precision), folder, surface)
+    worker = kind(partial(load_pipeline, model, encoder, device, precision), folder, surface)
     workers = workers or (1 if gpu_id >= 0 else _cores())
-    with folder.claimed(job, texts.shards()) as earlier:
+    with folder.claimed(job, replace(texts, limit=None).shards()) as earlier:
         for maker in earlier:
             note(
                 f"{len(maker['shards']):,} shard(s) were parsed before an upgrade, by release "

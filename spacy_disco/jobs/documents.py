@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, starmap
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,10 +36,13 @@ class Texts:
     id_field: str
     text_field: str
     shard_characters: int
+    limit: int | None = None
+    """How many shards are wanted for now. A job may go on with a higher limit."""
 
     def shards(self) -> Iterator[Shard]:
         documents = chain.from_iterable(map(self._documents, open_sources(self.path)))
-        return starmap(Shard, enumerate(in_groups(documents, self.shard_characters)))
+        groups = islice(in_groups(documents, self.shard_characters), self.limit)
+        return starmap(Shard, enumerate(groups))
 
     def _documents(self, source: Source) -> Iterator[Document]:
         name = source.name.removeprefix(str(Path(self.path).parent)).lstrip("/\\")

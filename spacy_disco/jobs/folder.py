@@ -64,7 +64,7 @@ class Folder:
                 draft.unlink(missing_ok=True)
 
     def has(self, shard: int) -> bool:
-        return self._trees(shard).exists()
+        return self.trees(shard).exists()
 
     def save(self, shard: int, trees: Iterable[Tree], rejects: list[dict[str, str]]) -> int:
         """Taking the trees may add to `rejects`. The file of trees marks the shard as done."""
@@ -77,7 +77,7 @@ class Folder:
             else:
                 path.unlink(missing_ok=True)
 
-        return write(all_trees(), self._trees(shard), "json")
+        return write(all_trees(), self.trees(shard), "json")
 
     def gather_rejects(self) -> int:
         """Write those of all shards to one file, and return their number."""
@@ -97,7 +97,7 @@ class Folder:
     def rejects(self) -> Path:
         return self.path / "rejects.jsonl"
 
-    def _trees(self, shard: int) -> Path:
+    def trees(self, shard: int) -> Path:
         return self.path / "trees" / f"{shard:06}.jsonl.gz"
 
     def _rejects(self, shard: int) -> Path:
@@ -116,7 +116,7 @@ class Folder:
             if shard.number >= last:
                 break
         for number in (done | self._numbers("rejects")) - sound:
-            self._trees(number).unlink(missing_ok=True)
+            self.trees(number).unlink(missing_ok=True)
             self._rejects(number).unlink(missing_ok=True)
         if unsound := sorted(done - sound):
             message = f"{len(unsound):,} shard(s) are damaged or lack documents, and are done again"
@@ -124,7 +124,7 @@ class Folder:
 
     def _is_sound(self, shard: Shard) -> bool:
         """Whether its files are whole and have each document once, with none wrongly rejected."""
-        trees, rejected = self._trees(shard.number), self._rejects(shard.number)
+        trees, rejected = self.trees(shard.number), self._rejects(shard.number)
         try:
             with gzip.open(trees) as file:
                 ids = [json.loads(line)["id"] for line in file if b'#1"' in line]

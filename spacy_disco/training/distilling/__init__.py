@@ -1,0 +1,1 @@
+"""Teaching a fast parser from a trained one and raw text."""

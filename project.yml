@@ -25,14 +25,17 @@ vars:
   overwrite: 0
   # For german: spaCy's pipelines, by name or folder. Empty: de_core_news_lg, md and sm.
   teachers: ""
-  # For german: the words to train on. 0: 500,000.
+  # For german and distill: the words to learn from. 0: 500,000 and 3,000,000.
   words: 0
   # For german: treebank files whose sentences are kept out of training.
   avoid: ""
   version: "0.1.0"
-  # For the workflow senter: the language, and a folder with treebanks/ud.tar.gz and text/.
+  # For the workflow senter: the language.
   language: "en"
+  # For senter: a folder with treebanks/ud.tar.gz and text/. For distill: a folder of raw text.
   text: "assets"
+  # For distill: a bundled parser or a pipeline. Empty: the one that the workflow train made.
+  teacher: ""
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
@@ -43,6 +46,11 @@ workflows:
     - fit
     - calibrate
     - evaluate
+  distill:
+    - fetch
+    - convert
+    - distill-fit
+    - distill-evaluate
   senter:
     - senter-prepare
     - senter-fit
@@ -97,6 +105,28 @@ commands:
     help: "Make the trained pipeline the package's own parser for its language"
     script:
       - "python scripts/workflow.py bundle training/${vars.treebank}-${vars.config}/model-best"
+
+  - name: distill-fit
+    help: "Teach a fast parser from a trained one and raw text"
+    script:
+      - >-
+        python scripts/workflow.py distill ${vars.treebank} --text "${vars.text}"
+        --teacher "${vars.teacher}" --config ${vars.config} --words=${vars.words}
+        --epochs=${vars.epochs} --gpu=${vars.gpu} --overwrite=${vars.overwrite}
+
+  - name: distill-evaluate
+    help: "Score the fast parser on the test split"
+    script:
+      - >-
+        python -m spacy_disco evaluate corpus/${vars.treebank}/test.spacy
+        --model training/${vars.treebank}-distilled/model-best --gpu-id ${vars.gpu}
+        --json --output metrics/${vars.treebank}-distilled.json
+      - "python -m json.tool metrics/${vars.treebank}-distilled.json"
+
+  - name: distill-bundle
+    help: "Make the fast parser the package's own for its language"
+    script:
+      - "python scripts/workflow.py bundle training/${vars.treebank}-distilled/model-best"
 
   - name: senter-prepare
     help: "Write the sentences that disco_senter learns from"

@@ -2,8 +2,9 @@
 
 import json
 import shutil
+import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import spacy
 import typer
@@ -12,15 +13,18 @@ from spacy_disco import DiscoError, Tree, read, write
 from spacy_disco.bundles.loading import (
     BUNDLES,
     DEFAULT_PARSER,
+    FAST_PARSER,
     bundle_name,
     read_manifest,
     save_bundle,
 )
 from spacy_disco.cli.calibrate import calibrate as calibrate_pipeline
+from spacy_disco.cli.distill import distill as distill_pipeline
 from spacy_disco.cli.fetch import fetch as fetch_treebank
 from spacy_disco.cli.loading import parser_of
 from spacy_disco.cli.terminal import note, run, track
 from spacy_disco.cli.train import train as train_pipeline
+from spacy_disco.models.word_table import TABLE_NAME
 from spacy_disco.networks.encoders.pretrained import cached_revision
 from spacy_disco.training.german.splits import WORDS, german_splits
 from spacy_disco.training.german.teachers import TEACHERS
@@ -55,17 +59,23 @@ def fetch(treebank: str, source: Setting = "", extra: int = 0, augment: int = 0)
         fetch_treebank(name, Path(source) if source else None)
 
 
+def _suite(language: str) -> list[list[str]]:
+    """The textbook sentences, which are never trained on."""
+    path = Path("benchmarks", "constructions", f"{language}.txt")
+    lines = path.read_text(encoding="utf8").splitlines() if path.is_file() else []
+    return [line.split()[1:] for line in lines]
+
+
 def _german(text: Path, teachers: str, words: int, avoid: str) -> dict[str, list[Tree]]:
-    """PCC, if it is fetched, is for measuring. The suite's sentences are never trained on."""
-    pcc, suite = Path("assets", "pcc"), Path("benchmarks", "constructions", "de.txt")
-    lines = suite.read_text(encoding="utf8").splitlines() if suite.is_file() else []
+    """PCC, if it is fetched, is for measuring."""
+    pcc = Path("assets", "pcc")
     others = [tree.words for path in avoid.split() for tree in read(path)]
     return german_splits(
         text,
         split_treebank("pcc", pcc) if pcc.is_dir() else None,
         teachers=teachers.split() or TEACHERS,
         words=words or WORDS,
-        avoid=[*(line.split()[1:] for line in lines), *others],
+        avoid=[*_suite("de"), *others],
         track=track,
     )
 
@@ -144,17 +154,49 @@ def calibrate(treebank: str, config: str, gpu: int = -1) -> None:
 
 
 @app.command()
-def bundle(pipeline: Path, parser: Setting = DEFAULT_PARSER) -> None:
-    """Make a pipeline with adapters one of the package's parsers for its language."""
+def distill(
+    treebank: str,
+    text: Setting = "",
+    teacher: Setting = "",
+    config: str = "default",
+    words: int = 0,
+    epochs: float = 0,
+    gpu: int = -1,
+    overwrite: int = 0,
+) -> None:
+    """Run `spacy-disco distill` on the treebank's corpus, with the trained pipeline as teacher."""
+    if text in ("", "assets"):
+        raise DiscoError("give a folder of raw text, as in --vars.text FOLDER")
+    sizes: dict[str, Any] = {name: n for name, n in (("words", words), ("epochs", epochs)) if n}
+    with tempfile.TemporaryDirectory() as folder:
+        avoid = Path(folder, "suite.txt")
+        avoid.write_text("\n".join(map(" ".join, _suite(recipe(treebank).language))), "utf8")
+        distill_pipeline(
+            teacher or str(Path("training", f"{treebank}-{config}", "model-best")),
+            [Path(text)] if Path(text).exists() else list(map(Path, text.split())),
+            Path("training", f"{treebank}-distilled"),
+            Path("corpus", treebank),
+            avoid=[avoid],
+            gpu_id=gpu,
+            overwrite=bool(overwrite),
+            **sizes,
+        )
+
+
+@app.command()
+def bundle(pipeline: Path, parser: Setting = "") -> None:
+    """Make a fast pipeline, or one with adapters, one of the package's parsers for its language."""
     nlp = spacy.load(pipeline)
+    model = parser_of(nlp).model
     config = nlp.config.interpolate()["components"]["disco_constituency"]["model"]
-    encoder = config["tok2vec"]["name"]
-    if encoder is None:  # It went on from the language's bundled parser.
-        manifest = read_manifest(str(nlp.lang))
-        config, encoder = manifest.model, manifest.encoder
-    folder = BUNDLES / bundle_name(str(nlp.lang), parser)
-    save_bundle(parser_of(nlp).model, config, folder, encoder, cached_revision(encoder))
-    note(f"Wrote {folder}.")
+    is_fast = model.get_ref("tok2vec").name == TABLE_NAME
+    encoder = config["tok2vec"].get("name")
+    name = bundle_name(str(nlp.lang), parser or (FAST_PARSER if is_fast else DEFAULT_PARSER))
+    if parser_of(nlp).cfg:  # It went on from a bundled parser.
+        manifest = read_manifest(parser_of(nlp).bundle)
+        config, encoder = manifest.model, encoder or manifest.encoder
+    save_bundle(model, config, BUNDLES / name, encoder, encoder and cached_revision(encoder))
+    note(f"Wrote {BUNDLES / name}.")
 
 
 @app.command()

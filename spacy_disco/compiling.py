@@ -59,7 +59,16 @@ class _ForgivingCache(caching.FunctionCache):
 
 def compiled(function: Function) -> Function:
     """Compile on first use, and keep the result on disk where there is a place to write to."""
-    dispatcher = numba.njit(nogil=True)(function)
+    return _compiled(function)
+
+
+def vectorized(function: Function) -> Function:
+    """Like `compiled`, but it fuses products with sums, and doesn't check a division by zero."""
+    return _compiled(function, fastmath={"contract", "nnan", "nsz"}, error_model="numpy")
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    dispatcher = numba.njit(nogil=True, **options)(function)
     with suppress(RuntimeError, OSError):
         dispatcher._cache = _ForgivingCache(function)
     return cast(Function, dispatcher)

@@ -1,24 +1,25 @@
-"""The parsers that come with the package: heads and adapters over an encoder that is fetched.
+"""The parsers that come with the package.
 
-A bundle is a folder named by its language, as in `en`, or by that and a name, as in `en-small`.
+A bundle is a folder. One that is named by its language, as `en` is, has heads and adapters over an
+encoder that is fetched. A fast parser such as `en-fast` is whole in its folder.
 """
 
 from pathlib import Path
 from typing import Any, cast
 
-import safetensors.torch
 from torch import Tensor
 
 from ..errors import ModelError
 from ..models.encoder import encoder_factory, load_encoder
 from ..models.parser import ParserModel, head_shim
-from ..models.shim import ModuleShim, read_tensors
-from .manifest import MANIFEST, WEIGHTS, Config, Manifest
+from ..models.shim import ModuleShim
+from .manifest import MANIFEST, Config, Manifest
 from .settings import bundled_config
+from .weights import read_weights, write_weights
 
 BUNDLES = Path(__file__).parent
 DEFAULT_PARSER = "accurate"
-_RECIPES = {"de": "pcc", "en": "masc", "nl": "alpino"}
+FAST_PARSER = "fast"
 
 
 def bundle_name(language: str, parser: str = DEFAULT_PARSER) -> str:
@@ -40,12 +41,11 @@ def bundled_languages() -> list[str]:
 
 
 def missing_bundle_message(name: str) -> str:
-    recipe = f" . --vars.treebank {_RECIPES[name]}" if name in _RECIPES else ""
     wanted = repr(name) if "-" in name else f"for the language {name!r}"
     return (
         f"there is no bundled parser {wanted}, only for: {', '.join(bundle_names())}. Train one "
-        f"in a clone of spacy_disco with `spacy project run train{recipe}`; docs/training.md has "
-        f"the recipes"
+        f"with `spacy-disco train`, or in a clone of spacy_disco with `spacy project run train`; "
+        f"docs/training.md has the recipes"
     )
 
 
@@ -55,14 +55,14 @@ def read_manifest(name: str) -> Manifest:
     return Manifest.read(BUNDLES / name)
 
 
-def load_bundle(model: ParserModel, name: str) -> None:
+def load_bundle(model: ParserModel, name: str, manifest: Manifest) -> None:
     """Into a model that was built for it. The encoder is the model's, if that names one."""
-    manifest = read_manifest(name)
-    tok2vec = model.get_ref("tok2vec")
-    own = encoder_factory(tok2vec).name
-    load_encoder(tok2vec, own or manifest.encoder, None if own else manifest.encoder_revision)
-    check_encoder(model, manifest, name)
-    stored = read_tensors(BUNDLES / name / WEIGHTS)
+    if manifest.encoder is None:
+        _encoder_shim(model).create({"words": manifest.words})
+    else:
+        _load_encoder(model, name, manifest.encoder, manifest.encoder_revision)
+        check_encoder(model, manifest, name)
+    stored = read_weights(BUNDLES / name)
     head = head_shim(model).build(manifest.head)
     for key, weight in weights_of(model, head).items():
         source = stored.pop(key, None)
@@ -77,17 +77,35 @@ def load_bundle(model: ParserModel, name: str) -> None:
     head_shim(model).set_module(head, manifest.head.copy)
 
 
+def _load_encoder(model: ParserModel, name: str, encoder: str, revision: str | None) -> None:
+    tok2vec = model.get_ref("tok2vec")
+    own = encoder_factory(tok2vec).name
+    try:
+        load_encoder(tok2vec, own or encoder, None if own else revision)
+    except ModelError as error:
+        fast = bundle_name(language_and_parser(name)[0], FAST_PARSER)
+        if own or fast not in bundle_names():
+            raise
+        raise ModelError(
+            f"{error}\nThe fast parser needs no download: --model {fast}, or "
+            f'config={{"parser": "{FAST_PARSER}"}} in add_pipe.'
+        ) from error
+
+
 def save_bundle(
-    model: ParserModel, config: Config, folder: Path, encoder: str, revision: str | None = None
+    model: ParserModel,
+    config: Config,
+    folder: Path,
+    encoder: str | None,
+    revision: str | None = None,
 ) -> None:
-    """Write what was trained, in half precision. `encoder` is the name that users will fetch."""
+    """Write what was trained. `encoder` is the name that users will fetch, unless it has none."""
     shim, head = _encoder_shim(model), head_shim(model)
-    weights = weights_of(model, head.module)
-    halves = {key: weight.detach().cpu().half().contiguous() for key, weight in weights.items()}
-    fingerprint = shim.module.pretrained.fingerprint()
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / WEIGHTS).write_bytes(safetensors.torch.save(halves))
-    Manifest(bundled_config(config), head.spec, encoder, revision, fingerprint).write(folder)
+    write_weights(weights_of(model, head.module), folder, in_bytes=encoder is None)
+    fingerprint = {} if encoder is None else shim.module.pretrained.fingerprint()
+    words = shim.spec["words"] if encoder is None else None
+    Manifest(bundled_config(config), head.spec, encoder, revision, fingerprint, words).write(folder)
 
 
 def check_encoder(model: ParserModel, manifest: Manifest, name: str) -> None:

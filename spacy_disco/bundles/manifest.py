@@ -1,7 +1,7 @@
 """What a bundle says of itself, in `manifest.json`."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,12 @@ class Manifest:
     """The architecture and its settings, as in a config."""
     head: dict[str, Any]
     """The head's spec: its labels and its calibration."""
-    encoder: str
+    encoder: str | None
     """The pretrained encoder that users fetch, at `encoder_revision` if the hub has that."""
     encoder_revision: str | None
     encoder_fingerprint: dict[str, list[float]]
+    words: list[str] | None = None
+    """Those of the table that a fast parser has in place of an encoder."""
 
     @staticmethod
     def read(folder: Path) -> "Manifest":
@@ -41,7 +43,7 @@ class Manifest:
         )
 
     def write(self, folder: Path) -> None:
-        text = json.dumps({"version": VERSION, **asdict(self)})
+        text = json.dumps({"version": VERSION, **vars(self)}, ensure_ascii=False)
         (folder / MANIFEST).write_text(text + "\n", encoding="utf8")
 
 

@@ -15,6 +15,7 @@ from ..models.shim import ModuleShim, place_like
 from ..networks.heads.reordering_parser import Reorderer
 from .manifest import Config
 
+_FAST = "spacy_disco.FastParser."
 _OF_A_RUN = frozenset({"name", "precision", "cache_megabytes"})
 """What suits the machine that trained a parser, and is left out of its bundle."""
 
@@ -26,7 +27,9 @@ def takes_bundle(model: ParserModel) -> bool:
 
 def bundled_config(config: Config) -> Config:
     tok2vec = {name: value for name, value in config["tok2vec"].items() if name not in _OF_A_RUN}
-    return {**config, "tok2vec": tok2vec}
+    return {name: value for name, value in config.items() if name not in _OF_A_RUN} | {
+        "tok2vec": tok2vec
+    }
 
 
 def build_model(config: Config, configured: ParserModel) -> ParserModel:
@@ -44,11 +47,11 @@ def build_model(config: Config, configured: ParserModel) -> ParserModel:
     encoder = _changed(
         asdict(encoder_factory(tok2vec)), tok2vec.shims[0], build_transformer_encoder
     )
-    config = {
-        **config,
-        **_changed(settings, head, build_reordering_parser_v2),
-        "tok2vec": {**config["tok2vec"], **encoder},
-    }
+    config = {**config, **_changed(settings, head, build_reordering_parser_v2)}
+    if config["@architectures"].startswith(_FAST):
+        config["precision"] = encoder_factory(tok2vec).precision
+    else:
+        config["tok2vec"] = {**config["tok2vec"], **encoder}
     if not head_type(configured).builds_trees:
         known = inspect.signature(build_reorderer).parameters
         config = {name: value for name, value in config.items() if name in known}

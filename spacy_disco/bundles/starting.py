@@ -7,11 +7,11 @@ from torch import Tensor
 from ..decoding.analysis import numbered
 from ..errors import ModelError
 from ..models.parser import ParserModel, head_shim, head_type
-from ..models.shim import read_tensors
 from . import loading
 from .loading import bundle_names, check_encoder, weights_of
-from .manifest import MANIFEST, WEIGHTS, Manifest
+from .manifest import MANIFEST, Manifest
 from .settings import takes_bundle
+from .weights import read_weights
 
 
 def find_bundle(name: str) -> Path:
@@ -31,7 +31,12 @@ def start_from(model: ParserModel, name: str) -> None:
     label starts as the mean of the old ones.
     """
     folder = find_bundle(name)
-    manifest, stored = Manifest.read(folder), read_tensors(folder / WEIGHTS)
+    manifest, stored = Manifest.read(folder), read_weights(folder)
+    if manifest.encoder is None:
+        raise ModelError(
+            f"{name} is a fast parser, whose table fits no other model; to go on training it, set "
+            f'parser = "fast" in the component, and initialize it with bundled = true'
+        )
     if not takes_bundle(model):
         raise ModelError("starting from a bundle needs spacy_disco.TransformerEncoder.v1")
     check_encoder(model, manifest, name)

@@ -5,6 +5,7 @@ import typer
 from .calibrate import calibrate
 from .convert import convert
 from .corpus import corpus
+from .distill import distill
 from .draw import draw
 from .evaluate import evaluate
 from .explore import explore
@@ -33,6 +34,7 @@ for command in (
     stats,
     fetch,
     train,
+    distill,
     evaluate,
     calibrate,
 ):

@@ -15,6 +15,7 @@ MAX_CELLS = 48_000
 """The most pairs of words in a padded batch on a CPU."""
 
 Floats = NDArray[numpy.float32]
+Doubles = NDArray[numpy.float64]
 Integers = NDArray[numpy.int64]
 Class = TypeVar("Class")
 

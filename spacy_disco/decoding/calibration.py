@@ -1,56 +1,51 @@
 """Platt scaling: from a model's own probabilities to those that hold on held-out trees."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy
 
-from ..trees import Node, Tree
-from .analysis import Analysis
+from .analysis import Doubles
+from .columns import GAPPED, PHRASE, TOP, Columns
 
 Scalings = dict[str, list[float]]
 """A slope and an offset on the log-odds, for each of "phrase", "gapped" and "tree"."""
+CALIBRATION = "calibration"
+"""The key of the scalings in a head's spec."""
 
 _EDGE = 1e-6
 _LEAST_SLOPE = 0.01
 
 
-def calibrated(analysis: Analysis, scalings: Scalings | None) -> Analysis:
+def calibrated(trees: Columns, scalings: Scalings | None) -> Columns:
     """The alternatives keep their odds against the best tree, as far as their sum has room."""
-    best = analysis.tree
-    if scalings is None or best is None or best.score is None:
-        return analysis
-    score = _scale(best.score, scalings["tree"])
-    factor = min(score / max(best.score, _EDGE), (1 - score) / max(1 - best.score, _EDGE))
-    others = [
-        _rescored(tree, min(score, factor * (tree.score or 0.0)), scalings)
-        for tree in analysis.alternatives
-    ]
-    return replace(analysis, tree=_rescored(best, score, scalings), alternatives=others)
+    if scalings is None:
+        return trees
+    scores = trees.scores.copy()
+    for kind, name in ((PHRASE, "phrase"), (GAPPED, "gapped")):
+        scores[trees.kinds == kind] = scaled(scores[trees.kinds == kind], scalings[name])
+    own = scores[trees.kinds == TOP]
+    firsts = trees.sentences.searchsorted(trees.sentences)
+    old, new = own[firsts], scaled(own[firsts], scalings["tree"])
+    factor = numpy.minimum(new / old.clip(_EDGE), (1 - new) / (1 - old).clip(_EDGE))
+    is_best = firsts == numpy.arange(len(firsts))
+    scores[trees.kinds == TOP] = numpy.where(is_best, new, numpy.minimum(new, factor * own))
+    return replace(trees, scores=scores)
 
 
-def _rescored(tree: Tree, score: float, scalings: Scalings) -> Tree:
-    scores = list(tree.scores)
-    scores[len(tree)] = score
-    for number in tree.phrase_numbers:
-        kind = "gapped" if Node(tree, number).is_discontinuous else "phrase"
-        scores[number] = _scale(scores[number] or 0.0, scalings[kind])
-    return tree._with(scores=tuple(scores))
-
-
-def _log_odds(probability: float) -> float:
-    return math.log((probability + _EDGE) / (1 - probability + _EDGE))
-
-
-def _scale(probability: float, scaling: Sequence[float]) -> float:
+def scaled(probabilities: Doubles, scaling: Sequence[float]) -> Doubles:
     slope, offset = scaling
-    return (1 + math.tanh((slope * _log_odds(probability) + offset) / 2)) / 2
+    return (1 + numpy.tanh((slope * _log_odds(probabilities) + offset) / 2)) / 2
+
+
+def _log_odds(probabilities: Doubles) -> Doubles:
+    return numpy.log((probabilities + _EDGE) / (1 - probabilities + _EDGE))
 
 
 def fit_scaling(outcomes: Sequence[tuple[float, bool]]) -> list[float]:
     """Logistic regression. With few outcomes, a prior keeps the scores near what they were."""
-    inputs = numpy.array([[_log_odds(score), 1.0] for score, _ in outcomes]).reshape(-1, 2)
+    odds = _log_odds(numpy.array([score for score, _ in outcomes], dtype=float))
+    inputs = numpy.column_stack([odds, numpy.ones(len(odds))])
     targets = numpy.array([is_correct for _, is_correct in outcomes], dtype=float)
     unchanged = numpy.array([1.0, 0.0])
     # The curvature is at most this anywhere, so no step overshoots.

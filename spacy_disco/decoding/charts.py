@@ -3,18 +3,20 @@
 The spans of a batch are numbered by sentence, then by first word, then by last word.
 """
 
+import math
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy
 
-from .analysis import Floats, Integers
+from ..compiling import compiled
+from .analysis import Doubles, Floats, Integers
 from .cky import best_spans
-from .forest import Option
 
 NO_PHRASE = 0
 _OPTIONS_PER_WORD = 12
+_NEGLIGIBLE = 16.0
+"""A class whose logit is so far under the best adds nothing to a sum in float32."""
 
 
 class SpanScores(Protocol):
@@ -27,7 +29,25 @@ class SpanScores(Protocol):
         """The logits of these spans' classes, from `NO_PHRASE` on. (spans, classes)"""
 
 
-def span_places(lengths: Sequence[int]) -> Integers:
+class Options(NamedTuple):
+    """The phrases that may stand over some positions of some orders, by order."""
+
+    starts: Integers
+    """Where each order's options start, and where the last one's end."""
+    cells: Integers
+    """The first position, the last position and the class. (options, 3)"""
+    probabilities: Doubles
+    gains: Doubles
+    """What each adds to a tree's score: its log-odds against no phrase."""
+
+    @staticmethod
+    def joined(parts: Sequence["Options"]) -> "Options":
+        counts = numpy.concatenate([[0], *(numpy.diff(part.starts) for part in parts)])
+        _, *columns = map(numpy.concatenate, zip(*parts, strict=True))
+        return Options(counts.cumsum(), *columns)
+
+
+def span_places(lengths: Sequence[int] | Integers) -> Integers:
     """The sentence, first word and last word of each span. (spans, 3)"""
     words = numpy.arange(max(lengths))
     is_span = (words[:, None] <= words) & (words < numpy.array(lengths)[:, None, None])
@@ -57,30 +77,54 @@ def best_cells(scores: SpanScores, lengths: Sequence[int]) -> list[list[tuple[in
     return trees
 
 
-def likely_options(scores: SpanScores, lengths: Sequence[int], floor: float) -> list[list[Option]]:
+def likely_options(scores: SpanScores, lengths: Integers, floor: float) -> Options:
     """Each sentence's likeliest phrases among those whose log-odds are above `floor`."""
     kept = (scores.odds() > floor).nonzero()[0]
-    logits = scores.labels(kept)
-    odds = _odds(logits)
-    rows, classes = (odds > floor).nonzero()
-    places = numpy.column_stack([span_places(lengths)[kept[rows]], classes + 1])
-    pairs = numpy.stack([softmax(logits)[rows, classes + 1], odds[rows, classes]], axis=1)
-    values = numpy.nan_to_num(pairs, posinf=1e4)
-    ranking = numpy.lexsort((-values[:, 1], places[:, 0]))
-    starts = numpy.searchsorted(places[:, 0], range(len(lengths) + 1)).tolist()
-    options = []
-    for (start, end), length in zip(pairwise(starts), lengths, strict=True):
-        best = ranking[start:end][: _OPTIONS_PER_WORD * length]
-        columns = (*places[best, 1:].T.tolist(), *values[best].T.tolist())
-        options.append(list(map(Option, *columns)))
-    return options
+    logits = numpy.ascontiguousarray(scores.labels(kept))
+    starts, *columns = _options(kept, logits, lengths, float(floor))
+    counts, most = numpy.diff(starts), _OPTIONS_PER_WORD * lengths
+    if (counts <= most).all():
+        return Options(starts, *columns)
+    owners = numpy.arange(len(lengths)).repeat(counts)
+    ranking = numpy.lexsort((-columns[-1], owners))
+    best = ranking[numpy.arange(len(owners)) - starts[owners] < most[owners]]
+    starts = numpy.append(0, numpy.minimum(counts, most).cumsum())
+    return Options(starts, *(column[best] for column in columns))
 
 
-def softmax(logits: Floats) -> Floats:
-    """Along the last axis."""
-    with numpy.errstate(invalid="ignore"):
-        powers = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
+@compiled
+def _options(
+    spans: Integers, logits: Floats, lengths: Integers, floor: float
+) -> tuple[Integers, Integers, Doubles, Doubles]:
+    count = 0
+    for row in range(len(spans)):
+        for label in range(1, logits.shape[1]):
+            count += logits[row, label] - logits[row, NO_PHRASE] > floor
+    starts, cells = numpy.zeros(len(lengths) + 1, numpy.int64), numpy.empty((count, 3), numpy.int64)
+    probabilities, gains = numpy.empty(count), numpy.empty(count)
+    count = sentence = first = passed = 0
+    for row in range(len(spans)):
+        while spans[row] >= passed + lengths[sentence] - first:
+            passed, first = passed + lengths[sentence] - first, first + 1
+            if first == lengths[sentence]:
+                sentence, first = sentence + 1, 0
+        top, total = logits[row, NO_PHRASE], 0.0
+        for label in range(1, logits.shape[1]):
+            top = max(top, logits[row, label])
+        for label in range(logits.shape[1]):
+            if logits[row, label] > top - _NEGLIGIBLE:
+                total += math.exp(logits[row, label] - top)
+        for label in range(1, logits.shape[1]):
+            gain = logits[row, label] - logits[row, NO_PHRASE]
+            if gain > floor:
+                cells[count, 0], cells[count, 1] = first, first + spans[row] - passed
+                cells[count, 2], gains[count] = label, min(gain, 1e4)
+                probabilities[count] = math.exp(logits[row, label] - top) / total if total else 1.0
+                starts[sentence + 1] += 1
+                count += 1
+    for sentence in range(len(lengths)):
+        starts[sentence + 1] += starts[sentence]
+    return starts, cells, probabilities, gains
 
 
 def _odds(logits: Floats) -> Floats:

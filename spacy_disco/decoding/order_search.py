@@ -5,33 +5,107 @@ search lays down runs of words that stay together. A hypothesis pays for the wor
 placed, by how far each falls short of that word's best choice.
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy
 from numpy.typing import NDArray
 
 from ..compiling import compiled
+from .analysis import Doubles, Floats, Integers
 from .edge_scores import BACKWARD, FORWARD, MOVE_KIND, SPAN_KIND
 
 
-def best_orders(
-    scores: NDArray[numpy.float32], count: int, margin: float, beam_size: int = 16
-) -> list[tuple[list[int], float]]:
-    """Up to `count` orders that start with the first word, the best found first.
+class Orders(NamedTuple):
+    """By sentence, and with the best found first."""
 
-    Each comes with how far it falls short of the best, which is at most `margin`.
-    `edge_scores.py` describes the scores.
+    bounds: Integers
+    """Where each sentence's orders start, and where the last one's end."""
+    lengths: Integers
+    words: Integers
+    """(orders, longest), padded with 0."""
+    scores: Doubles
+    """0 for a sentence's best order, and less for the others."""
+
+
+def best_orders(
+    scores: Floats,
+    lengths: Sequence[int],
+    count: int,
+    margin: float,
+    fixed: Sequence[Sequence[int] | None] = (),
+    beam_size: int = 16,
+) -> Orders:
+    """For each sentence its `fixed` order, or up to `count` that start with the first word.
+
+    None falls short of the best by more than `margin`. `edge_scores.py` describes the scores.
     """
-    # The compiled search checks no index, and relies on costs that can be compared.
-    costs = numpy.nan_to_num(scores.max(axis=(2, 3), keepdims=True) - scores, posinf=1e9)
-    totals, runs = _search(numpy.ascontiguousarray(costs, numpy.float32), margin, beam_size)
-    length = scores.shape[1]
-    ranking = sorted(zip(totals.tolist(), range(beam_size), strict=True))[:count]
-    least = ranking[0][0]
-    found = [
-        (_words(runs, length, slot).tolist(), total - least)
-        for total, slot in ranking
-        if total <= least + margin < numpy.inf
-    ]
-    return found or [(list(range(length)), 0.0)]
+    given = numpy.full((len(lengths), max(lengths)), -1)
+    for number, order in enumerate(fixed):
+        if order is not None:
+            given[number, : len(order)] = order
+    scores, sizes = numpy.ascontiguousarray(scores), numpy.array(lengths)
+    return Orders(*_each(scores, sizes, given, min(count, beam_size), float(margin), beam_size))
+
+
+@compiled
+def _each(
+    scores: Floats, sizes: Integers, given: Integers, count: int, margin: float, beam_size: int
+) -> tuple[Integers, Integers, Integers, Doubles]:
+    most = count * len(sizes)
+    bounds, lengths = numpy.zeros(len(sizes) + 1, numpy.int64), numpy.zeros(most, numpy.int64)
+    words, shortfalls = numpy.zeros((most, given.shape[1]), numpy.int64), numpy.zeros(most)
+    end = 0
+    for number in range(len(sizes)):
+        length, is_free = sizes[number], given[number, 0] < 0
+        if is_free and _may_move(scores[number], length, margin):
+            totals, runs = _search(_costs(scores[number], length), margin, beam_size)
+            least = totals.min()
+            for _ in range(count):
+                slot = totals.argmin()
+                if not totals[slot] <= least + margin < numpy.inf:
+                    break
+                order = _words(runs, length, slot)
+                for place in range(length):
+                    words[end, place] = order[place]
+                lengths[end], shortfalls[end] = length, least - totals[slot]
+                totals[slot], end = numpy.inf, end + 1
+        if end == bounds[number]:
+            for place in range(length):
+                words[end, place] = place if is_free else given[number, place]
+            lengths[end], end = length, end + 1
+        bounds[number + 1] = end
+    return bounds, lengths[:end], words[:end], shortfalls[:end]
+
+
+@compiled
+def _may_move(scores: Floats, length: int, margin: float) -> bool:
+    """Whether any word's edge comes within the margin of its having none."""
+    rivals = 0
+    for direction in range(2):
+        for word in range(length):
+            least = scores[direction, word, word, MOVE_KIND] - margin
+            for head in range(length + 1):
+                rivals += scores[direction, word, head, MOVE_KIND] >= least
+                rivals += scores[direction, word, head, SPAN_KIND] >= least
+    return rivals > 2 * length
+
+
+@compiled
+def _costs(scores: Floats, length: int) -> Floats:
+    """The search checks no index, and relies on costs that can be compared."""
+    costs = numpy.empty((2, length, length + 1, 2), numpy.float32)
+    for direction in range(2):
+        for word in range(length):
+            best = scores[direction, word, word, MOVE_KIND]
+            for head in range(length + 1):
+                for kind in range(2):
+                    best = max(best, scores[direction, word, head, kind])
+            for head in range(length + 1):
+                for kind in range(2):
+                    cost = best - scores[direction, word, head, kind]
+                    costs[direction, word, head, kind] = cost if 0 <= cost < 1e9 else 1e9
+    return costs
 
 
 @compiled

@@ -1,5 +1,6 @@
 """Batches of sentences of like length, bounded by what they cost."""
 
+import math
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -39,7 +40,7 @@ def _cost(sentences: int, longest: int) -> float:
 class Batcher:
     """Once a batch has not fitted into memory, all later ones are at most half its size."""
 
-    ceiling: float = _GPU_SCALE
+    ceiling: float = math.inf
 
     def run(
         self,
@@ -47,6 +48,7 @@ class Batcher:
         device: torch.device,
         process: Callable[[list[int]], None],
         undo: Callable[[], None] | None = None,
+        scale: float = 1,
     ) -> None:
         """Call `process` with the indices of each batch.
 
@@ -54,9 +56,9 @@ class Batcher:
         """
         pending = sorted(range(len(lengths)), key=lengths.__getitem__)
         while pending:
-            scale = min(self.ceiling, 1 if device.type == "cpu" else _GPU_SCALE)
+            size = min(self.ceiling, scale if device.type == "cpu" else scale**2 * _GPU_SCALE)
             done = 0
-            for places in batch_by_cost([lengths[index] for index in pending], scale):
+            for places in batch_by_cost([lengths[index] for index in pending], size):
                 batch = [pending[place] for place in places]
                 if not _fits(process, batch):
                     self.ceiling = _cost(len(batch), lengths[batch[-1]]) / 2

@@ -82,14 +82,18 @@ def encoder_factory(model: Tok2Vec) -> EncoderFactory:
 
 
 def set_precision(model: Model[Any, Any], precision: str) -> None:
-    """Of each pretrained encoder that the model holds."""
+    """Of each pretrained encoder and each fast parser that the model holds."""
     check_choice("precision", precision, PRECISIONS)
-    for node in model.walk():
-        if node.name == LAYER_NAME:
-            encoder_factory(node).precision = precision
-            shim = cast(ModuleShim, node.shims[0])
-            if shim.is_built:
-                shim.module.precision = precision
+    for shim in (shim for node in model.walk() for shim in node.shims):
+        build = getattr(shim, "build", None)
+        if isinstance(build, EncoderFactory):
+            build.precision = precision
+        elif "precision" in (settings := getattr(build, "settings", {})):
+            settings["precision"] = precision
+        else:
+            continue
+        if cast(ModuleShim, shim).is_built:
+            cast(ModuleShim, shim).module.precision = precision
 
 
 def load_encoder(model: Tok2Vec, name: str, revision: str | None = None) -> None:
@@ -107,13 +111,20 @@ def encode_words(
     model: Tok2Vec, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
     """The forward pass of a layer whose module takes lists of words and gives a row for each."""
+    return encode_sentences(model, [[token.text for token in doc] for doc in docs], is_train)
+
+
+def encode_sentences(
+    model: Tok2Vec, sentences: list[list[str]], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    """The same with no Docs, which take long to make."""
     with cast(ModuleShim, model.shims[0]).running(is_train) as encoder:
-        vectors = encoder([[token.text for token in doc] for doc in docs])
+        vectors = encoder(sentences)
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
         vectors.backward(xp2torch(model.ops.xp.concatenate(gradients), device=vectors.device))
         return []
 
     array = cast(Floats2d, torch2xp(vectors.detach(), ops=model.ops))
-    offsets = accumulate(map(len, docs), initial=0)
+    offsets = accumulate(map(len, sentences), initial=0)
     return [array[start:end] for start, end in pairwise(offsets)], backprop

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, cast
 
 import torch
@@ -10,6 +11,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..decoding.analysis import Analysis, Labels, Sentence
+from ..decoding.calibration import CALIBRATION
 from ..errors import ModelError
 from ..networks.head import Head, lengths_of
 from ..trees import Tree
@@ -17,6 +19,7 @@ from .encoder import Tok2Vec
 from .gradients import remember_gradients
 from .shim import ModuleShim, Spec
 from .vectors import Item, vector_source
+from .word_table import TABLE_NAME
 
 
 @dataclass(frozen=True)
@@ -71,9 +74,10 @@ def collect_labels(model: ParserModel, trees: Iterable[Tree]) -> Labels:
     return head_type(model).collect_labels(trees)
 
 
-def initialize_model(model: ParserModel, docs: list[Doc], labels: Labels) -> None:
-    """Fresh weights. A tok2vec may need a few Docs to work out its sizes."""
-    model.initialize(X=cast(Any, docs), Y=cast(Any, labels))
+def initialize_model(model: ParserModel, docs: Iterable[Doc], labels: Labels) -> None:
+    """Fresh weights. A table of words counts all Docs, and others need a few for their sizes."""
+    needs_all = any(node.name == TABLE_NAME for node in model.walk())
+    model.initialize(X=cast(Any, list(islice(docs, None if needs_all else 10))), Y=cast(Any, labels))
 
 
 def _initialize(model: ParserModel, X: list[Doc], Y: Labels) -> None:
@@ -111,8 +115,9 @@ def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, 
         padded = xp2torch(model.ops.pad(arrays), requires_grad=is_train, device=shim.device)
         if not is_train:
             sentences = [item.sentence for item in items]
-            found = head.decoder(head.score(padded, lengths_of(sentences, shim.device)), sentences)
-            analyses.update(zip(indices, found, strict=True))
+            scores = head.score(padded, lengths_of(sentences, shim.device))
+            calibration = [shim.spec.get(CALIBRATION)] if head.scores_trees else []
+            analyses.update(zip(indices, head.decoder(scores, sentences, *calibration), strict=True))
             return
         padded.retain_grad()
         loss = head.loss(padded, [item.gold for item in items]) / sum(lengths)
@@ -131,7 +136,8 @@ def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, 
         losses.clear()
 
     with shim.running(is_train) as head:
-        shim.batcher.run(lengths, shim.device, process, undo if is_train else None)
+        scale = 1 if is_train else head.batch_scale
+        shim.batcher.run(lengths, shim.device, process, undo if is_train else None, scale)
 
     def finish(unused: object) -> None:
         source.finish()

@@ -12,7 +12,8 @@ from ..decoding.analysis import Sentence
 from ..errors import ModelError
 from ..trees import Tree
 from ..trees.words import plain_spelling
-from .encoder import Tok2Vec
+from .encoder import LAYER_NAME, Tok2Vec, encode_sentences
+from .word_table import TABLE_NAME
 
 _TRANSFORMER_LISTENER = "transformer-listener"
 
@@ -60,11 +61,11 @@ class OwnVectors:
         self.is_train = is_train
 
     def __call__(self, items: Sequence[Item]) -> tuple[list[Floats2d], Backprop]:
-        docs = [
-            Doc(self.docs[item.doc].vocab, words=list(map(plain_spelling, item.sentence.words)))
-            for item in items
-        ]
-        return self.tok2vec(docs, self.is_train)
+        sentences = [list(map(plain_spelling, item.sentence.words)) for item in items]
+        if self.tok2vec.name in (TABLE_NAME, LAYER_NAME):
+            return encode_sentences(self.tok2vec, sentences, self.is_train)
+        vocab = self.docs[items[0].doc].vocab
+        return self.tok2vec([Doc(vocab, words=words) for words in sentences], self.is_train)
 
     def forget(self) -> None:
         """It holds none."""

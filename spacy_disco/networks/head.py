@@ -27,6 +27,8 @@ class Head(nn.Module, ABC):
     """Whether the encoder is to read the words in their pseudo-continuous order."""
     scores_trees: ClassVar[bool] = False
     """Whether its trees have scores, and it can find alternatives to them."""
+    batch_scale: ClassVar[int] = 1
+    """How much larger than usual its batches are when it parses."""
 
     @classmethod
     def collect_labels(cls, trees: Iterable[Tree]) -> Labels:

@@ -12,9 +12,6 @@ from ..evaluation.calibration import Calibration
 from ..formats.docbin import NO_TREES
 from .scoring import add_brackets
 
-CALIBRATION = "calibration"
-"""The key of the scalings in a head's spec."""
-
 
 class _Outcomes(Calibration):
     """Keeps each score as it came, with whether it was right."""

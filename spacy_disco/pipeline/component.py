@@ -20,7 +20,7 @@ from ..bundles import loading as bundles
 from ..bundles.settings import build_model, takes_bundle
 from ..bundles.starting import start_from
 from ..decoding.analysis import Labels
-from ..decoding.calibration import calibrated
+from ..decoding.calibration import CALIBRATION
 from ..errors import DiscoError, DiscoWarning, ModelError
 from ..formats.docbin import NO_TREES
 from ..models.encoder import encoder_factory, set_precision
@@ -28,7 +28,6 @@ from ..models.parser import Batch, ParserModel, collect_labels, head_shim, initi
 from ..models.storage import load_model, save_model
 from ..models.vectors import Item, listens
 from ..senter.splitting import split_sentences
-from .calibration import CALIBRATION
 from .sentences import (
     Parsed,
     cut_in_pieces,
@@ -79,7 +78,8 @@ class DiscoComponent(TrainablePipe):
         if precision is not None:
             set_precision(model, precision)
         if parser != bundles.DEFAULT_PARSER:
-            bundles.read_manifest(self.bundle)
+            if bundles.read_manifest(self.bundle).encoder is None and encoder is not None:
+                raise ModelError(f"{name}: encoder is set, but the {parser} parser has none")
         # This is no error yet, as the component may still be trained or loaded.
         elif self._may_use_bundle and not encoder and language not in bundles.bundle_names():
             warnings.warn(bundles.missing_bundle_message(language), DiscoWarning, stacklevel=1)
@@ -102,10 +102,10 @@ class DiscoComponent(TrainablePipe):
                     self._load_bundle()
 
     def _load_bundle(self) -> None:
-        config = bundles.read_manifest(self.bundle).model
-        model = build_model(config, self._configured)
-        bundles.load_bundle(model, self.bundle)
-        self.cfg[_BUNDLED_MODEL], self.model, self._is_as_bundled = config, model, True
+        manifest = bundles.read_manifest(self.bundle)
+        model = build_model(manifest.model, self._configured)
+        bundles.load_bundle(model, self.bundle, manifest)
+        self.cfg[_BUNDLED_MODEL], self.model, self._is_as_bundled = manifest.model, model, True
 
     def _expect_weights(self) -> None:
         """Take the model that `cfg` names, which is a bundle's, or else the configured one."""
@@ -137,10 +137,9 @@ class DiscoComponent(TrainablePipe):
                 stacklevel=1,
             )
         analyses = iter(self.model.predict(Batch(docs, items)).analyses)
-        scalings = head_shim(self.model).spec.get(CALIBRATION)
         results: list[list[Parsed]] = [[] for _ in docs]
         for number, tokens, count, followed in plan:
-            parts = [calibrated(analysis, scalings) for analysis in islice(analyses, count)]
+            parts = list(islice(analyses, count))
             results[number].append(Parsed(tokens, join_pieces(parts, alternatives), followed))
         return results
 
@@ -198,7 +197,7 @@ class DiscoComponent(TrainablePipe):
                 raise DiscoError(f"{self.name}: the training data {NO_TREES}")
             labels = collect_labels(self.model, gold_trees(get_examples()))
         docs = (example.predicted for example in get_examples() if len(example.predicted))
-        initialize_model(self.model, list(islice(docs, 10)), labels)
+        initialize_model(self.model, docs, labels)
         if start:
             start_from(self.model, start)
 

@@ -33,7 +33,7 @@ def action_graph(order: Sequence[int]) -> list[Edge]:
     >>> [edge[:3] for edge in action_graph([0, 2, 3, 1])]
     [(0, 2, 'MOVE-L'), (2, 3, 'SPAN'), (4, 1, 'MOVE-R')]
     """
-    return forward_edges(order) + backward_edges(order)
+    return [] if order == sorted(order) else forward_edges(order) + backward_edges(order)
 
 
 def forward_edges(order: Sequence[int]) -> list[Edge]:

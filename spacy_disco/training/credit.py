@@ -41,6 +41,15 @@ def bundle_sources(name: str) -> list[Source]:
     return [*treebank_sources(_BUNDLED_TREEBANKS.get(language, [])), parser]
 
 
+def parser_sources(name: str, folder: Path) -> list[Source]:
+    """What a student owes to its teacher: a bundled parser, or the pipeline in a folder."""
+    if name in bundles.bundle_names():
+        return bundle_sources(name)
+    meta, terms = json.loads((folder / "meta.json").read_bytes()), folder / "LICENSES_SOURCES"
+    text = terms.read_text("utf8") if terms.exists() else ""
+    return [Source(f"The pipeline {folder.name}", meta.get("license") or "", "", terms=text)]
+
+
 def add_credit(pipeline: Path, sources: Sequence[Source]) -> None:
     """Write the sources to a saved pipeline's `meta.json`, `LICENSE` and `LICENSES_SOURCES`."""
     if not sources:

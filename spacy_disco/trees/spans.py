@@ -22,12 +22,11 @@ def spans_to_tree(
     tags: Sequence[str],
     order: Sequence[int],
     spans: Sequence[tuple[int, int, Chain]],
-    scores: Sequence[float] | None = None,
 ) -> Tree:
     """Build the tree, with its words back in their places.
 
     `words` and `tags` are in sentence order. `spans` count positions in `order`, don't cross,
-    and come before the spans inside them. `scores` has the tree's score, then each span's.
+    and come before the spans inside them.
     """
     root = len(words)
     labels = [*tags, ROOT]
@@ -40,7 +39,4 @@ def spans_to_tree(
             parent = len(labels) - 1
         for word in order[start:end]:
             parents[word] = parent
-    if scores is None:
-        return Tree(words, labels, parents)
-    phrases = [score for score, span in zip(scores[1:], spans, strict=True) for _ in span[2]]
-    return Tree(words, labels, parents, scores=[*[None] * root, scores[0], *phrases])
+    return Tree(words, labels, parents)

@@ -333,6 +333,31 @@ class Tree:
             )
         return self._anchor
 
+    @staticmethod
+    def _unchecked(
+        words: Sequence[str],
+        labels: tuple[str, ...],
+        parents: tuple[int, ...],
+        functions: Column,
+        scores: tuple[float | None, ...],
+        secondary_edges: Sequence[SecondaryEdge],
+    ) -> "Tree":
+        """From a decoder, whose nodes are in order already."""
+        tree, nothing = object.__new__(Tree), (None,) * len(words)
+        vars(tree).update(
+            words=tuple(words),
+            labels=labels,
+            parents=parents,
+            functions=functions,
+            lemmas=nothing,
+            morphology=nothing,
+            secondary_edges=tuple(secondary_edges),
+            scores=scores,
+            id=None,
+            in_pieces=False,
+        )
+        return tree
+
     def _with(self, **attributes: Any) -> "Tree":
         """A copy that is not checked or renumbered, for what doesn't count in equality."""
         tree = object.__new__(Tree)

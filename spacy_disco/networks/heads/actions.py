@@ -55,7 +55,7 @@ class ActionScorer(nn.Module):
         is_no_head = torch.stack([offsets == 0, torch.zeros_like(offsets, dtype=torch.bool)], dim=2)
         no_head = self.no_head(dependents).transpose(1, 2)[..., None, None]
         scores = torch.where(is_no_head, no_head, scores)
-        return scores.flatten(3).log_softmax(dim=3).view_as(scores)
+        return scores.flatten(3).float().log_softmax(dim=3).view_as(scores)
 
     def loss(self, states: Tensor, lengths: Tensor, orders: Sequence[Sequence[int]]) -> Tensor:
         rows = [row for order in orders for row in edge_classes(order).tolist()]

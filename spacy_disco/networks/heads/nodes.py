@@ -8,12 +8,15 @@ import torch
 from torch import Tensor, nn
 
 from ...decoding.analysis import Floats, Integers, Labels, numbered
-from ...decoding.relations import MAX_STEPS, NO_EDGE, Nodes, node_classes
+from ...decoding.nodes import MAX_STEPS, Nodes
+from ...decoding.relations import NO_EDGE, node_classes
 from ...trees import Tree
 from ..head import PADDING, to_array
 
 _ROUNDS = 2
 _EDGE_WIDTH = 48
+_GATE = -2.0
+"""The log-odds of having a secondary parent, above which a node's parents are scored."""
 
 
 def node_labels(trees: Sequence[Tree]) -> Labels:
@@ -26,9 +29,14 @@ def node_labels(trees: Sequence[Tree]) -> Labels:
 
 
 class NodeScorer(nn.Module):
-    """A node is its label and its first, last and mean word. Then it hears from its neighbours."""
+    """A node is its label and its first, last and mean word. Then it hears from its neighbours.
 
-    def __init__(self, input_width: int, width: int, dropout: float, labels: Labels) -> None:
+    With `gates_edges`, it first finds the few nodes that may have a secondary parent.
+    """
+
+    def __init__(
+        self, input_width: int, width: int, dropout: float, labels: Labels, gates_edges: bool
+    ) -> None:
         super().__init__()
         self.classes = node_classes(labels)
         self.function_classes = numbered(name for (name,) in labels["functions"])
@@ -39,6 +47,7 @@ class NodeScorer(nn.Module):
         self.rounds = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(_ROUNDS))
         self.functions = nn.Linear(width, len(self.function_classes))
         self.edges = _EdgeScorer(width, len(self.edge_classes)) if labels["secondary"] else None
+        self.gate = nn.Linear(width, 1) if self.edges and gates_edges else None
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, states: Tensor, nodes: Nodes) -> Tensor:
@@ -64,8 +73,8 @@ class NodeScorer(nn.Module):
 
     def loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
         """On the gold trees. Functions that the scorer lacks are ignored."""
-        rows = [number * states.shape[1] for number in range(len(trees))]
-        nodes = Nodes.of(trees, rows, self.classes)
+        firsts = [number * states.shape[1] for number in range(len(trees))]
+        nodes = Nodes.of(trees, firsts, self.classes)
         vectors = self(states, nodes)
         names = [name or "" for tree in trees for name in tree.functions]
         loss = _loss(
@@ -73,12 +82,22 @@ class NodeScorer(nn.Module):
         )
         if self.edges is None:
             return loss
-        pairs = nodes.pairs()
+        gold = {
+            (child + offset, parent + offset): self.edge_classes.get(name or "", PADDING)
+            for tree, offset in zip(trees, nodes.offsets.tolist(), strict=False)
+            for child, parent, name in tree.secondary_edges
+        }
+        is_child = numpy.zeros(len(nodes.labels), bool)
+        is_child[[child for child, _ in gold]] = True
+        if self.gate is not None:
+            odds = self.gate(vectors)[:, 0].float()
+            loss = loss + nn.functional.binary_cross_entropy_with_logits(
+                odds, torch.as_tensor(is_child).to(odds), reduction="sum"
+            )
+        pairs = nodes.pairs(is_child | (NodeLogits(self, vectors).children() > 0))
         targets = numpy.full(len(pairs), NO_EDGE)
-        for tree, offset in zip(trees, nodes.offsets, strict=False):
-            for child, parent, name in tree.secondary_edges:
-                is_edge = (pairs[:, 0] == child + offset) & (pairs[:, 1] == parent + offset)
-                targets[is_edge] = self.edge_classes.get(name or "", PADDING)
+        rows = is_child[pairs[:, 0]].nonzero()[0]
+        targets[rows] = [gold.get((child, at), NO_EDGE) for child, at, _ in pairs[rows].tolist()]
         return loss + _loss(self.edges(vectors, pairs), targets)
 
 
@@ -113,6 +132,11 @@ class NodeLogits:
 
     def functions(self) -> Floats:
         return to_array(self.scorer.functions(self.vectors))
+
+    def children(self) -> Floats:
+        if self.scorer.gate is None:
+            return numpy.ones(len(self.vectors), numpy.float32)
+        return to_array(self.scorer.gate(self.vectors)[:, 0].float()) - _GATE
 
     def edges(self, pairs: Integers) -> Floats:
         assert self.scorer.edges is not None

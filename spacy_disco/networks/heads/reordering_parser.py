@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import torch
 from torch import Tensor
 
-from ...decoding.analysis import Floats, Labels, chains_of
+from ...decoding.analysis import Floats, Integers, Labels, chains_of
+from ...decoding.charts import SpanScores
+from ...decoding.nodes import Nodes
 from ...decoding.orders import OrderDecoder
-from ...decoding.relations import Nodes, RelationDecoder
+from ...decoding.relations import RelationDecoder
 from ...decoding.trees import TreeDecoder
 from ...trees import Tree
-from ..head import Head, lengths_of, pad_integers, to_array
+from ..head import Head, lengths_of, to_array
 from ..layers import Context
 from .actions import ActionScorer
-from .charts import SpanLogits
 from .nodes import NodeLogits, NodeScorer, node_labels
 from .side_tasks import SideTasks, side_labels
 from .spans import SpanScorer
@@ -23,7 +24,7 @@ from .tagger import Tagger
 
 
 @dataclass(frozen=True)
-class _Scores:
+class HeadScores:
     """Each is computed when it is asked for. A `Reorderer` has only the actions."""
 
     head: Any
@@ -36,11 +37,10 @@ class _Scores:
     def tags(self) -> Floats:
         return to_array(self.head.tagger.output(self.states))
 
-    def spans(self, sentences: Sequence[int], orders: Sequence[Sequence[int]]) -> SpanLogits:
-        rows = torch.tensor(sentences, device=self.states.device)
-        padded = pad_integers(orders, 0, self.states.device)
-        words = self.states[rows, : padded.shape[1]]
-        return SpanLogits(self.head.spans(words, self.lengths[rows], padded)[0])
+    def spans(self, sentences: Integers, orders: Integers) -> SpanScores:
+        rows, padded = (torch.as_tensor(a, device=self.states.device) for a in (sentences, orders))
+        words = self.states[:, : padded.shape[1]].index_select(0, rows)
+        return self.head.spans.scores(words, self.lengths[rows], padded)
 
     def nodes(self, nodes: Nodes) -> NodeLogits:
         return NodeLogits(self.head.nodes, self.head.nodes(self.states, nodes))
@@ -72,8 +72,8 @@ class Reorderer(Head):
         states, lengths = self._states(vectors, trees)
         return self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
 
-    def score(self, vectors: Tensor, lengths: Tensor) -> _Scores:
-        return _Scores(self, self.context(vectors, lengths), lengths)
+    def score(self, vectors: Tensor, lengths: Tensor) -> HeadScores:
+        return HeadScores(self, self.context(vectors, lengths), lengths)
 
     def _states(self, vectors: Tensor, trees: Sequence[Tree]) -> tuple[Tensor, Tensor]:
         lengths = lengths_of(trees, vectors.device)
@@ -85,6 +85,7 @@ class ReorderingParser(Reorderer):
 
     builds_trees = True
     scores_trees = True
+    span_scorer: ClassVar[Any] = SpanScorer
 
     def __init__(
         self,
@@ -102,7 +103,7 @@ class ReorderingParser(Reorderer):
         super().__init__(input_width, labels, width=width, dropout=dropout, **reorderer)
         self.decoder = TreeDecoder(labels, cast(OrderDecoder, self.decoder), orders, gap_cost)
         self.tagger = Tagger(width, labels)
-        self.spans = SpanScorer(width, span_width, dropout, chains_of(labels))
+        self.spans = self.span_scorer(width, span_width, dropout, chains_of(labels))
         self.side_tasks = SideTasks(width, dropout, labels)
         self.side_weight = side_weight
 
@@ -116,9 +117,9 @@ class ReorderingParser(Reorderer):
         return {"tagger.output": labels["tags"], "spans.output": [[], *labels["phrases"]]}
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
-        return self._loss(*self._states(vectors, trees), trees)
+        return self.loss_of_states(*self._states(vectors, trees), trees)
 
-    def _loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
+    def loss_of_states(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
         loss = (
             self.tagger.loss(states, trees)
             + self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
@@ -132,11 +133,14 @@ class ReorderingParser(Reorderer):
 class RelationParser(ReorderingParser):
     """Also scores functions and secondary edges, where its treebank has them."""
 
+    gates_edges: ClassVar[bool] = False
+
     def __init__(self, input_width: int, labels: Labels, *, node_width: int, **parser: Any) -> None:
         super().__init__(input_width, labels, **parser)
         self.nodes = None
         if "nodes" in labels:
-            self.nodes = NodeScorer(parser["width"], node_width, parser["dropout"], labels)
+            sizes = parser["width"], node_width, parser["dropout"]
+            self.nodes = NodeScorer(*sizes, labels, self.gates_edges)
             self.decoder = RelationDecoder(**vars(self.decoder))
 
     @classmethod
@@ -152,6 +156,6 @@ class RelationParser(ReorderingParser):
             "nodes.edges.output": [[], *labels.get("secondary", ())],
         }
 
-    def _loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
-        loss = super()._loss(states, lengths, trees)
+    def loss_of_states(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
+        loss = super().loss_of_states(states, lengths, trees)
         return loss if self.nodes is None else loss + self.nodes.loss(states, trees)

@@ -11,7 +11,7 @@ from ...trees import Tree
 from ...trees.spans import Chain
 from ..head import pad_integers
 from ..layers import BiLSTM, append_vector, take_rows
-from .charts import all_spans, gold_classes
+from .charts import SpanLogits, all_spans, gold_classes
 
 _MAX_JUMP = 8
 _SPANS_AT_ONCE = 256
@@ -27,7 +27,7 @@ class SpanScorer(nn.Module):
         super().__init__()
         self.classes = numbered(chains)
         self.edges = nn.Parameter(torch.zeros(2, width))
-        self.jumps = nn.Parameter(torch.randn(2, 2 * _MAX_JUMP + 1, width) * 0.3)
+        self.jumps = jump_table(width)
         self.lstm = BiLSTM(width, hidden_width)
         self.as_first = nn.Linear(width + 2 * hidden_width, 2 * width)
         self.as_last = nn.Linear(width + 2 * hidden_width, 2 * width)
@@ -42,7 +42,7 @@ class SpanScorer(nn.Module):
         (batch, n, width), (batch), (batch, n) -> (spans, classes), (spans, 3)
         """
         size = states.shape[1]
-        words = take_rows(states, orders) + self._embed_jumps(lengths, orders)
+        words = take_rows(states, orders) + embed_jumps(self.jumps, lengths, orders)
         start = self.edges[0].expand(len(words), 1, -1)
         framed = torch.cat([start, append_vector(words, lengths, self.edges[1])], dim=1)
         rightward, leftward = self.lstm(framed, lengths + 2)
@@ -54,6 +54,9 @@ class SpanScorer(nn.Module):
         rows = spans[:, :1] * size + spans[:, 1:]
         parts = rows.split(_SPANS_AT_ONCE) if states.is_cpu and not self.training else [rows]
         return torch.cat([self._classify(firsts, lasts, part) for part in parts]), spans
+
+    def scores(self, states: Tensor, lengths: Tensor, orders: Tensor) -> SpanLogits:
+        return SpanLogits(self(states, lengths, orders)[0])
 
     def _classify(self, firsts: Tensor, lasts: Tensor, rows: Tensor) -> Tensor:
         """(words, 2 * width) twice, (spans, 2) -> (spans, classes)"""
@@ -68,10 +71,15 @@ class SpanScorer(nn.Module):
         targets = gold_classes(trees, spans, self.classes)
         return nn.functional.cross_entropy(scores, targets, reduction="sum")
 
-    def _embed_jumps(self, lengths: Tensor, orders: Tensor) -> Tensor:
-        """How far each word stood from its new neighbours. -> (batch, n, width)"""
-        ended = append_vector(orders[..., None], lengths, lengths[:, None, None])[..., 0]
-        steps = nn.functional.pad(ended, (1, 0), value=-1).diff(dim=1) - 1
-        steps = steps.clamp(-_MAX_JUMP, _MAX_JUMP) + _MAX_JUMP
-        embed = nn.functional.embedding
-        return embed(steps[:, :-1], self.jumps[0]) + embed(steps[:, 1:], self.jumps[1])
+
+def jump_table(width: int) -> nn.Parameter:
+    return nn.Parameter(torch.randn(2, 2 * _MAX_JUMP + 1, width) * 0.3)
+
+
+def embed_jumps(table: Tensor, lengths: Tensor, orders: Tensor) -> Tensor:
+    """How far each word stood from its new neighbours. -> (batch, n, width)"""
+    ended = append_vector(orders[..., None], lengths, lengths[:, None, None])[..., 0]
+    steps = nn.functional.pad(ended, (1, 0), value=-1).diff(dim=1) - 1
+    steps = steps.clamp(-_MAX_JUMP, _MAX_JUMP) + _MAX_JUMP
+    embed = nn.functional.embedding
+    return embed(steps[:, :-1], table[0]) + embed(steps[:, 1:], table[1])

@@ -41,11 +41,11 @@ class Teacher(Worker):
         head = head_shim(parser.model).module
         decode = head.decoder
 
-        def noting_states(scores: Any, sentences: Sequence[Sentence]) -> list[Analysis]:
+        def noting_states(scores: Any, sentences: Sequence[Sentence], *rest: Any) -> list[Analysis]:
             if hasattr(scores, "states"):
                 for sentence, rows in zip(sentences, to_array(scores.states), strict=True):
                     self._states[tuple(sentence.words)] = rows[: len(sentence.words)].copy()
-            return decode(scores, sentences)
+            return decode(scores, sentences, *rest)
 
         head.decoder = noting_states
         return nlp

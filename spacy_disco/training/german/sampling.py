@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
@@ -12,6 +12,7 @@ from spacy.language import Language
 from ...errors import DiscoError
 from ...formats.sources import open_sources
 from ...formats.text import numbered_lines
+from ..sentences import letters
 
 Sentence = tuple[str, ...]
 
@@ -52,11 +53,6 @@ def sample_sentences(path: Path, words: int, seed: int = 0) -> list[Sentence]:
     if not drawn:
         raise DiscoError(f"{path}: it holds no whole sentence; give a folder of German text")
     return random.sample(list(drawn.values()), len(drawn))
-
-
-def letters(words: Iterable[str]) -> str:
-    """What two copies of a sentence share, however they are cut and punctuated."""
-    return "".join(filter(str.isalnum, "".join(words).casefold()))
 
 
 def _weight(name: str) -> float:

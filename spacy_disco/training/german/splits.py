@@ -7,7 +7,8 @@ from random import Random
 from ...errors import DiscoError
 from ...transforms import remove_words
 from ...trees import Tree
-from .sampling import letters, sample_sentences
+from ..sentences import letters
+from .sampling import sample_sentences
 from .selection import select_trees
 from .teachers import TEACHERS, Parse, check_teachers, load_teacher, parse_sentences
 from .voting import voted_tree

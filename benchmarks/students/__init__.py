@@ -1,0 +1,1 @@
+"""Trials behind the fast parser: kinds of network, and what it learns from."""

@@ -1,0 +1,152 @@
+"""`spacy-disco distill`"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from filelock import FileLock, Timeout
+from spacy.language import Language
+
+from ..errors import DiscoError
+from ..formats.sources import open_sources
+from ..formats.text import numbered_lines
+from ..jobs.documents import Texts
+from ..jobs.folder import Folder
+from ..jobs.stamp import fingerprint
+from ..training import credit as credits
+from ..training import settings
+from ..training.distilling.lessons import Course
+from ..training.distilling.material import Material, check_treebank, gather
+from ..training.distilling.teacher import Teacher
+from ..training.distilling.teaching import blank_student, teach
+from ..training.distilling.text import draw_text
+from ..training.distilling.vocabulary import count_words, vocabulary_name, write_vocabulary
+from ..training.output import drafting, recover, replace_folder
+from ..training.run import META_KEY, START_AGAIN, Run
+from .corpus import run_job
+from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline, locate, parser_of
+from .terminal import note
+
+_SHARD_CHARACTERS = 100_000
+_SHARD_WORDS = 18_000
+"""About so many are in a shard."""
+
+
+def distill(
+    teacher: Annotated[str, typer.Argument(help=MODEL_HELP)],
+    text: Annotated[
+        list[Path], typer.Argument(help="Files or folders, with a sentence or paragraph a line.")
+    ],
+    output: Annotated[Path, typer.Argument(help="The folder for the work, and for model-best.")],
+    treebank: Annotated[
+        Path | None, typer.Option(help="The teacher's folder with train.spacy and dev.spacy.")
+    ] = None,
+    words: Annotated[int, typer.Option(min=1, help="About so many are labelled.")] = 3_000_000,
+    epochs: Annotated[float, typer.Option(min=0.01)] = 4,
+    gap_repeats: Annotated[
+        float, typer.Option(min=1, help="How often an epoch has a sentence with a gap.")
+    ] = 2,
+    avoid: Annotated[
+        list[Path] | None, typer.Option(help="Sentences to leave out, one on each line.")
+    ] = None,
+    config: Annotated[Path, typer.Option(help="The student's: a file or name.")] = Path("fast"),
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="For labelling. By default one for each core.")
+    ] = None,
+    encoder: Encoder = None,
+    gpu_id: GpuId = -1,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace another student. The labels stay.")
+    ] = False,
+    licence: Annotated[str, typer.Option("--licence", "--license", help="The text's.")] = "",
+    credit: Annotated[str, typer.Option(help="Who wrote the text.")] = "",
+) -> None:
+    """Teach a fast parser from a trained one and raw text. Run it again to go on."""
+    avoid = avoid or []
+    _check_inputs(text, output, treebank)
+    files = (source for path in avoid for source in open_sources(path))
+    avoided = [[line] for source in files for _, line in numbered_lines(source)]
+    source = load_pipeline(teacher, encoder, gpu_id)
+    path = settings.find_config(config)
+    with settings.naming_config(path):
+        student = blank_student(settings.read_config(path), source)
+    drawn, progress, result = output / "text.txt", output / "progress.pt", output / "model-best"
+    with _claimed(output):
+        draw_text(text, drawn)
+        limit = max(1, round(words / _SHARD_WORDS))
+        data = [fingerprint(each) for each in (drawn, treebank, *avoid) if each is not None]
+        course = {"data": " ".join(data), "schedule": f"{limit} {epochs} {gap_repeats}"}
+        run = Run(student.config.to_str(), course)
+        recover(result)
+        is_finished = not overwrite and run.mark_in(result) is not None
+        if result.exists() and not overwrite and not is_finished and not progress.exists():
+            raise DiscoError(f"{result} is another pipeline than this would give; {START_AGAIN}")
+
+        texts = Texts(str(drawn.absolute()), "lines", "id", "text", _SHARD_CHARACTERS, limit)
+        run_job(texts, output / "labels", teacher, workers, None, encoder, gpu_id, kind=Teacher)
+        sources = credits.parser_sources(teacher, locate(teacher))
+        sources += [credits.Source("The raw text", licence, credit)] if licence or credit else []
+        if is_finished:
+            credits.add_credit(result, sources)
+            note(f"{result} is this student, finished. --overwrite trains it again.")
+            return
+
+        shards = list(filter(Path.exists, map(Folder(output / "labels").trees, range(limit))))
+        material = gather(treebank, shards[0], avoided)
+        vocabulary = _vocabulary(output, drawn, material, student, source)
+        del source
+        if overwrite:
+            progress.unlink(missing_ok=True)
+        seed = student.config.interpolate()["training"]["seed"] or 0
+        lessons = Course(shards, material.gold, material.avoided, epochs, gap_repeats, seed)
+        student.meta[META_KEY] = mark = run.mark(len(lessons), 0.0)
+        teach(student, lessons, material, vocabulary, progress, mark["run"], note)
+        with drafting(result) as draft:
+            student.to_disk(draft)
+            credits.add_credit(draft, sources)
+            replace_folder(draft, result)
+        progress.unlink()
+    note(f"The fast pipeline is {result}.")
+    if treebank is None:
+        note("With no --treebank, its scores are fitted to the teacher's trees, and are too sure.")
+
+
+def _check_inputs(text: list[Path], output: Path, treebank: Path | None) -> None:
+    for path in text:
+        if not path.exists():
+            raise DiscoError(f"{path}: no such file or folder")
+        if output.resolve().is_relative_to(path.resolve()):
+            raise DiscoError(f"{output} lies inside the text")
+    if treebank is not None:
+        check_treebank(treebank)
+
+
+@contextmanager
+def _claimed(output: Path) -> Iterator[None]:
+    mark = output / ".distill"
+    if not mark.exists() and any(output.glob("[!.]*")):
+        raise DiscoError(f"{output}: it holds other files; name a new or empty folder")
+    output.mkdir(parents=True, exist_ok=True)
+    mark.touch()
+    try:
+        lock = FileLock(output / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise DiscoError(f"{output}: another run is writing to it") from None
+    with lock:
+        yield
+
+
+def _vocabulary(
+    output: Path, text: Path, material: Material, student: Language, teacher: Language
+) -> Path:
+    table = parser_of(student).model.get_ref("tok2vec")
+    path = output / vocabulary_name(table, material.gold)
+    if not path.exists():
+        note("Taking the words' first vectors from the teacher.")
+        parser = parser_of(teacher)
+        parser.load()
+        counts = count_words(teacher, text, material.gold)
+        write_vocabulary(path, counts, table, parser.model.get_ref("tok2vec"), teacher)
+    return path

@@ -1,0 +1,101 @@
+"""From a teacher's shards to a calibrated fast pipeline."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import fix_random_seed, load_model_from_config
+from thinc.api import Config
+
+from ...documents import tree_to_doc
+from ...errors import DiscoError
+from ...evaluation import evaluate
+from ...models.parser import collect_labels, head_shim, head_type
+from ...models.word_table import TABLE_NAME
+from ...networks.fast.parser import FastParser
+from ...trees import Tree
+from ..corpus import gold_tokens_example
+from .lessons import Course
+from .material import Material
+from .progress import restore_progress, save_progress
+from .student import Recipe, Student
+from .teacher import states_file
+from .vocabulary import read_vocabulary
+
+PARSER = "disco_constituency"
+_SHARDS_FOR_LABELS = 10
+_SAVE_SECONDS = 60
+_WATCHED = 1000
+
+
+def blank_student(config: Config, teacher: Language) -> Language:
+    """A pipeline with no weights, and with the teacher's language and tokens."""
+    own = {name: teacher.config["nlp"][name] for name in ("lang", "tokenizer")}
+    nlp = load_model_from_config(config.merge({"nlp": own}), auto_fill=True)
+    model: Any = getattr(nlp.get_pipe(PARSER), "model", None) if nlp.pipe_names == [PARSER] else None
+    is_fast = model is not None and issubclass(head_type(model), FastParser)
+    if not is_fast or model.get_ref("tok2vec").name != TABLE_NAME:
+        raise DiscoError(
+            f"a student's config has one component, {PARSER}, with spacy_disco.FastParser.v1 over "
+            f"spacy_disco.WordTable.v1, as fast.cfg has"
+        )
+    if hasattr(teacher.tokenizer, "rules"):
+        nlp.tokenizer.from_bytes(teacher.tokenizer.to_bytes(exclude=["vocab"]))  # type: ignore
+    return nlp
+
+
+def teach(
+    nlp: Language,
+    course: Course,
+    material: Material,
+    vocabulary: Path,
+    progress: Path,
+    run: str,
+    note: Callable[[str], None],
+) -> None:
+    """Train the pipeline's parser, going on from the `progress` of this `run`, and calibrate it."""
+    parser: Any = nlp.get_pipe(PARSER)
+    student = _fresh(parser.model, course, vocabulary)
+    done = restore_progress(progress, run, student)
+    note(f"Going on after part {done:,}." if done else f"Training in {len(course):,} parts.")
+    watched = material.dev[:: -(-len(material.dev) // _WATCHED)]
+    due = time.monotonic() + _SAVE_SECONDS
+    for part in range(done, len(course)):
+        fix_random_seed(course.seed + part)
+        loss = student.learn(course.batches(part), part / len(course), (part + 1) / len(course))
+        is_last = part + 1 == len(course)
+        if is_last or time.monotonic() >= due:
+            save_progress(progress, run, part + 1, student)
+            due = time.monotonic() + _SAVE_SECONDS
+        if is_last or (part + 1) % course.parts_of_an_epoch == 0:
+            docs = nlp.pipe(example.predicted for example in _examples(nlp, watched))
+            scores = evaluate(watched, [doc._.disco_tree for doc in docs])
+            note(
+                f"Part {part + 1:,} of {len(course):,}: loss {loss:.3f}; on dev, F1 "
+                f"{scores.f1 or 0:.2f} and discontinuous F1 {scores.disco_f1 or 0:.2f}."
+            )
+    parser.calibrate(_examples(nlp, material.calibration))
+
+
+def _fresh(model: Any, course: Course, vocabulary: Path) -> Student:
+    fix_random_seed(course.seed)
+    taught = chain.from_iterable(map(course.taught, course.shards[:_SHARDS_FOR_LABELS]))
+    trees = [*course.gold, *(lesson.tree for lesson in taught)]
+    if not trees:
+        raise DiscoError("no sentence is left to learn from; give more text")
+    tok2vec = model.get_ref("tok2vec")
+    read_vocabulary(vocabulary, tok2vec)
+    spec = {"input_width": tok2vec.get_dim("nO"), "labels": collect_labels(model, trees)}
+    head_shim(model).create(spec)
+    files = filter(Path.exists, map(states_file, course.shards))
+    teacher_width = next((numpy.load(path, "r").shape[1] for path in files), 0)
+    return Student(model, teacher_width, Recipe())
+
+
+def _examples(nlp: Language, trees: Sequence[Tree]) -> list[Example]:
+    return [gold_tokens_example(tree_to_doc(tree, nlp.vocab)) for tree in trees]

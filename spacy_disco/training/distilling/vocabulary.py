@@ -1,0 +1,84 @@
+"""The words that a student knows, and their first vectors, which come from the teacher."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+from thinc.api import xp2torch
+
+from ...formats.output import write_whole
+from ...models.encoder import Tok2Vec
+from ...models.shim import read_tensors
+from ...models.vectors import listens
+from ...models.word_table import create_table, table_factory
+from ...networks.fast.words import FIRST_WORD, most_frequent
+from ...trees import Tree
+from ...trees.words import plain_spelling
+
+_COUNTED_WORDS = 12_000_000
+_GOLD_WEIGHT = 2
+_WORDS_AT_ONCE = 256
+_SPREAD = 0.3
+
+
+def vocabulary_name(student: Tok2Vec, gold: Iterable[Tree]) -> str:
+    """A file's name, which holds all that it depends on besides the teacher and the text."""
+    sizes = table_factory(student)
+    words = zlib.crc32(" ".join(word for tree in gold for word in tree.words).encode())
+    return f"vocabulary-{sizes.max_words}-{sizes.width}-{words:08x}.safetensors"
+
+
+def count_words(nlp: Language, text: Path, gold: Iterable[Tree]) -> Counter[str]:
+    """Also in the text that is not labelled: the teacher gives those words their vectors."""
+    with open(text, encoding="utf8") as lines:
+        chunks = Counter(islice((chunk for line in lines for chunk in line.split()), _COUNTED_WORDS))
+    counts = Counter(word for tree in gold for word in tree.words * _GOLD_WEIGHT)
+    for chunk, count in chunks.items():
+        for word in [chunk] if chunk.isalpha() else [token.text for token in nlp.tokenizer(chunk)]:
+            counts[word] += count
+    return counts
+
+
+def write_vocabulary(
+    path: Path, counts: Counter[str], student: Tok2Vec, teacher: Tok2Vec, nlp: Language
+) -> None:
+    """A word's vector is the principal components of what the teacher's encoder makes of it alone.
+
+    A teacher that shares its encoder with other components gives none.
+    """
+    sizes = table_factory(student)
+    words = most_frequent(counts, sizes.max_words)
+    vectors = torch.zeros(len(words), sizes.width)
+    if words and not listens(teacher):
+        encoded = _encoded(list(words.values()), teacher, nlp)
+        encoded = (encoded - encoded.mean(dim=0)) / (encoded.std(dim=0, correction=0) + 1e-6)
+        _, axes = torch.linalg.eigh(encoded.T @ encoded)
+        components = encoded @ axes.flip(1)[:, : sizes.width]
+        # Halfway to equal variances, so that the first few components don't drown the rest.
+        components /= components.std(dim=0, correction=0).sqrt() + 1e-6
+        vectors[:, : components.shape[1]] = _SPREAD * components / (components.std() + 1e-6)
+    keys = torch.frombuffer(bytearray(json.dumps(list(words)).encode()), dtype=torch.uint8)
+    write_whole([safetensors.torch.save({"keys": keys, "vectors": vectors})], path)
+
+
+def read_vocabulary(path: Path, student: Tok2Vec) -> None:
+    """Give the student a fresh table with these words and vectors."""
+    stored = read_tensors(path)
+    table = create_table(student, json.loads(stored["keys"].numpy().tobytes())).table.data
+    table[FIRST_WORD:] = stored["vectors"]
+
+
+def _encoded(words: Sequence[str], teacher: Tok2Vec, nlp: Language) -> torch.Tensor:
+    parts = []
+    for batch in minibatch(words, _WORDS_AT_ONCE):
+        arrays = teacher.predict([Doc(nlp.vocab, words=[plain_spelling(word)]) for word in batch])
+        parts.append(xp2torch(teacher.ops.xp.concatenate(arrays)).float().cpu())
+    return torch.cat(parts)

@@ -25,6 +25,12 @@ def parser_config(tok2vec=EMBED, **settings):
     return {"model": {**model, "tok2vec": tok2vec, **settings}}
 
 
+def fast_config(**settings):
+    table = {"@architectures": "spacy_disco.WordTable.v1", "width": 24, "dropout": 0.0}
+    model = {"@architectures": "spacy_disco.FastParser.v1", "depth": 1, "node_width": 24}
+    return parser_config(table, **{**model, **settings})
+
+
 def reorder_config(tok2vec=EMBED):
     return {"model": {"@architectures": "spacy_disco.Reorderer.v1", "tok2vec": tok2vec, **SIZES}}
 

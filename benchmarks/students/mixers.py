@@ -43,7 +43,9 @@ class Attention(nn.Module):
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> list[Tensor]:
         places = torch.arange(vectors.shape[1], device=vectors.device)
-        bias = self.distances[:, (places - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST]
+        bias = self.distances[
+            :, (places - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
+        ]
         bias = bias.masked_fill(~length_mask(lengths, len(places))[:, None, None], -1e4)
         roles = self.roles(self.norms[0](vectors)).unflatten(2, (3, _HEADS, -1))
         queries, keys, values = roles.permute(2, 0, 3, 1, 4)

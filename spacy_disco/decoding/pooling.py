@@ -114,7 +114,9 @@ def _best_parses(
     for sentence in range(count):
         best = -1.0
         for order in range(bounds[sentence], bounds[sentence + 1]):
-            chosen, gain = _best_tree(lengths[order], starts[order], starts[order + 1], cells, gains)
+            chosen, gain = _best_tree(
+                lengths[order], starts[order], starts[order + 1], cells, gains
+            )
             if gain > best + _TIE:
                 best, orders[sentence] = gain, order
                 ends[sentence + 1] = ends[sentence] + len(chosen)

@@ -77,5 +77,7 @@ def _edges(scores: NodeScores, nodes: Nodes, labels: Labels) -> list[list[Second
         trees = nodes.offsets.searchsorted(pairs[:, 0], "right") - 1
         own = (pairs - nodes.offsets[trees, None]).tolist()
         for tree, (child, parent), name in zip(trees, own, best, strict=True):
-            edges[tree].append(SecondaryEdge(child, parent, labels["secondary"][name - 1][0] or None))
+            edges[tree].append(
+                SecondaryEdge(child, parent, labels["secondary"][name - 1][0] or None)
+            )
     return edges

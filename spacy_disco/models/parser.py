@@ -77,7 +77,9 @@ def collect_labels(model: ParserModel, trees: Iterable[Tree]) -> Labels:
 def initialize_model(model: ParserModel, docs: Iterable[Doc], labels: Labels) -> None:
     """Fresh weights. A table of words counts all Docs, and others need a few for their sizes."""
     needs_all = any(node.name == TABLE_NAME for node in model.walk())
-    model.initialize(X=cast(Any, list(islice(docs, None if needs_all else 10))), Y=cast(Any, labels))
+    model.initialize(
+        X=cast(Any, list(islice(docs, None if needs_all else 10))), Y=cast(Any, labels)
+    )
 
 
 def _initialize(model: ParserModel, X: list[Doc], Y: Labels) -> None:
@@ -117,7 +119,9 @@ def _forward(model: ParserModel, batch: Batch, is_train: bool) -> tuple[Output, 
             sentences = [item.sentence for item in items]
             scores = head.score(padded, lengths_of(sentences, shim.device))
             calibration = [shim.spec.get(CALIBRATION)] if head.scores_trees else []
-            analyses.update(zip(indices, head.decoder(scores, sentences, *calibration), strict=True))
+            analyses.update(
+                zip(indices, head.decoder(scores, sentences, *calibration), strict=True)
+            )
             return
         padded.retain_grad()
         loss = head.loss(padded, [item.gold for item in items]) / sum(lengths)

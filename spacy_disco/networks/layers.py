@@ -13,7 +13,8 @@ def length_mask(lengths: Tensor, size: int) -> Tensor:
 
 def take_rows(vectors: Tensor, rows: Tensor) -> Tensor:
     """The vectors in another order. (batch, n, width), (batch, m) -> (batch, m, width)"""
-    return vectors.gather(1, rows[..., None].expand(-1, -1, vectors.shape[2]))
+    starts = torch.arange(len(rows), device=rows.device)[:, None] * vectors.shape[1]
+    return vectors.flatten(0, 1).index_select(0, (starts + rows).flatten()).unflatten(0, rows.shape)
 
 
 def append_vector(vectors: Tensor, lengths: Tensor, end: Tensor) -> Tensor:

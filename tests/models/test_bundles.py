@@ -64,7 +64,7 @@ def test_a_pipeline_saved_before_use_holds_everything(tmp_path, monkeypatch):
 
 def test_a_language_with_none():
     nlp = spacy.blank("de")
-    message = r"'de', only for: nl.*spacy project run train . --vars.treebank pcc"
+    message = r"'de', only for: nl.*spacy project run train"
     with pytest.warns(DiscoWarning, match=message):
         nlp.add_pipe("disco_constituency")
     with pytest.raises(ModelError, match=message):

@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from spacy_disco import ModelError
-from spacy_disco.networks.encoders import precision
+from spacy_disco import DiscoWarning, ModelError
+from spacy_disco.networks.encoders import int8
 
 from .. import tiny
 
@@ -15,7 +15,7 @@ CPUS = {
     "amx": (["avx2", "amx_bf16"], torch.bfloat16, torch.int8),
     "no int8": (["avx512_bf16"], torch.bfloat16, torch.bfloat16),
 }
-HAS_INT8 = precision.choose_dtype("auto", torch.device("cpu")) == torch.int8
+HAS_INT8 = torch.cpu.get_capabilities().get("avx2", False)
 TREES = tiny.TRAINED_ON[4:7]
 
 
@@ -60,3 +60,23 @@ def test_float16_does_not_train(transformer_folder):
     nlp = pipeline(transformer_folder, precision="float16")
     with pytest.raises(ModelError, match="is for parsing"):
         nlp.update(tiny.examples_of(nlp, TREES))
+
+
+@pytest.mark.skipif(not HAS_INT8, reason="int8 can't be emulated")
+@pytest.mark.parametrize("name", ["auto", "int8"])
+@pytest.mark.parametrize("fault", ["can't be used", "disagree with float32"])
+def test_faulty_int8_operators_are_left_for_a_slower_precision(
+    fault, name, transformer_nlp, transformer_folder, monkeypatch
+):
+    real = torch.ops.onednn.qlinear_pointwise
+
+    def operator(*arguments):
+        return real(*arguments).roll(1, dims=1) if "disagree" in fault else real(*arguments[:-1], 1)
+
+    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", operator)
+    monkeypatch.setattr(int8, "int8_fault", int8.int8_fault.__wrapped__)
+    config = tiny.parser_config(tiny.encoder_config(transformer_folder, adapter_rank=4))
+    nlp = tiny.pipeline(disco_constituency={**config, "precision": name})
+    nlp.from_bytes(transformer_nlp.to_bytes())
+    with pytest.warns(DiscoWarning, match=f"int8 operators of torch .* {fault}"):
+        assert tiny.parse_words(nlp, TREES) == TREES

@@ -10,8 +10,7 @@ from spacy.training import Example
 
 from spacy_disco import DiscoError, DiscoWarning, ModelError, Tree, evaluate, write
 from spacy_disco.cli import main
-from spacy_disco.decoding.analysis import Analysis
-from spacy_disco.decoding.calibration import calibrated
+from spacy_disco.decoding.calibration import scaled
 from spacy_disco.documents import tree_to_doc
 from spacy_disco.pipeline.calibration import fit_scalings
 
@@ -85,7 +84,10 @@ def test_overconfident_scores_are_mended():
         predicted.append(Tree(["a"], ["X", "ROOT", "NP"], [2, -1, 1], scores=[None, claim, claim]))
     docs = ([tree_to_doc(tree, vocab) for tree in trees] for trees in (predicted, gold))
     scalings = fit_scalings(map(Example, *docs))
-    mended = [calibrated(Analysis([0], [], tree), scalings).tree for tree in predicted]
+    mended = [
+        tree.replace(scores=[None, *(scaled(tree.score, scalings[n]) for n in ("tree", "phrase"))])
+        for tree in predicted
+    ]
     assert evaluate(gold, predicted).calibration.error > 0.1
     assert evaluate(gold, mended).calibration.error < 0.03
     assert evaluate(gold, mended).tree_calibration.error < 0.03

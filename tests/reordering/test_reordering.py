@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_disco import DiscoError
+from spacy_disco.decoding import order_search
 from spacy_disco.decoding.edge_scores import best_edges, edge_classes
-from spacy_disco.decoding.order_search import best_orders
 from spacy_disco.reordering import (
     MODES,
     MOVE_L,
@@ -93,6 +93,11 @@ def test_reordering_and_restoring_changes_no_tree(tree):
 def order_score(scores, order):
     flat = scores.reshape(2, len(order), -1)
     return numpy.take_along_axis(flat, edge_classes(order)[..., None], axis=2).sum()
+
+
+def best_orders(scores, count, margin, **options):
+    found = order_search.best_orders(scores[None], [scores.shape[1]], count, margin, **options)
+    return list(zip(found.words.tolist(), (-found.scores).tolist(), strict=True))
 
 
 @given(st.integers(1, 6), st.integers(0, 2**31))

@@ -6,10 +6,10 @@ import spacy
 from spacy_disco import DiscoError
 from spacy_disco.training.german import splits
 from spacy_disco.training.german.sampling import sample_sentences
-from spacy_disco.training.sentences import letters
 from spacy_disco.training.german.selection import has_gap, select_trees
 from spacy_disco.training.german.teachers import Parse, load_teacher, parse_sentences
 from spacy_disco.training.german.voting import voted_tree
+from spacy_disco.training.sentences import letters
 
 
 def parse(name, heads=(1, None, 3, 1), relations=("sb", "ROOT", "oa", "oc")):

@@ -7,6 +7,8 @@ steps. So weights and inputs are both rotated before rounding, by a Hadamard tra
 Ashkboos et al. 2024). That spreads each channel over many, and leaves the product as it was.
 """
 
+from functools import cache
+
 import numpy
 import torch
 from numpy.typing import NDArray
@@ -18,6 +20,7 @@ _ZERO = 128
 _INPUT_LIMIT = 127
 _SPREAD = 32
 _WEIGHT_LIMIT = 63  # Without VNNI, pairs of products are summed in 16 bits.
+_TOLERANCE = 0.1
 
 
 class Int8Matrix:
@@ -44,6 +47,22 @@ class Int8Matrix:
         if bias is None:
             return product.mul_(row_scales)
         return torch.addcmul(bias.detach().to(rows.dtype), product, row_scales, out=product)
+
+
+@cache
+def int8_fault() -> str | None:
+    """What is wrong with torch's int8 operators here. They are private, and may change."""
+    generator = torch.Generator().manual_seed(0)
+    weight, rows, bias = (torch.randn(n, 64, generator=generator).float() for n in (64, 9, 1))
+    # Once they are rotated, these have the largest value everywhere, which shows any overflow.
+    weight[0] = rows[0] = 8.0 * (torch.arange(64) < 2)
+    try:
+        with torch.autocast("cpu", enabled=False):
+            wanted, found = rows @ weight.T + bias, Int8Matrix(weight)(rows, bias[0])
+            is_close = bool((found - wanted).abs().max() < _TOLERANCE * wanted.std())
+    except (AttributeError, RuntimeError, TypeError, ValueError) as error:
+        return f"can't be used ({str(error).strip().partition(chr(10))[0]})"
+    return None if is_close else "disagree with float32"
 
 
 @compiled

@@ -1,8 +1,11 @@
 """The number type that an encoder computes in."""
 
+import warnings
+
 import torch
 
-from ...errors import ModelError, check_choice
+from ...errors import DiscoWarning, ModelError, check_choice
+from . import int8
 
 PRECISIONS = ("auto", "int8", "bfloat16", "float16", "float32")
 
@@ -14,10 +17,18 @@ def choose_dtype(precision: str, device: torch.device, is_train: bool = False) -
         raise ModelError('precision "int8" needs an x86 CPU with AVX2; use "auto"')
     if precision == "float16" and is_train:
         raise ModelError('precision "float16" is for parsing, as it loses small gradients')
-    if precision != "auto":
+    if precision not in ("auto", "int8"):
         return getattr(torch, precision)
-    if _has_int8(device) and not (is_train and torch.cpu.get_capabilities().get("amx_bf16")):
-        return torch.int8
+    prefers_bfloat16 = is_train and torch.cpu.get_capabilities().get("amx_bf16")
+    if _has_int8(device) and (precision == "int8" or not prefers_bfloat16):
+        if (fault := int8.int8_fault()) is None:
+            return torch.int8
+        warnings.warn(
+            f"the int8 operators of torch {torch.__version__} {fault}, so a slower precision is "
+            f"used; torch 2.13 has operators that work",
+            DiscoWarning,
+            stacklevel=1,
+        )
     if _has_bfloat16(device):
         return torch.bfloat16
     return torch.float16 if device.type == "cuda" and not is_train else torch.float32

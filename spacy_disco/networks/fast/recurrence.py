@@ -61,7 +61,12 @@ def _add_products(
         b0, b1, b2, b3 = hidden[1, row], hidden[1, row + 1], hidden[1, row + 2], hidden[1, row + 3]
         c0, c1, c2, c3 = hidden[2, row], hidden[2, row + 1], hidden[2, row + 2], hidden[2, row + 3]
         d0, d1, d2, d3 = hidden[3, row], hidden[3, row + 1], hidden[3, row + 2], hidden[3, row + 3]
-        first, second, third, fourth = weights[row], weights[row + 1], weights[row + 2], weights[row + 3]
+        first, second, third, fourth = (
+            weights[row],
+            weights[row + 1],
+            weights[row + 2],
+            weights[row + 3],
+        )
         for column in range(len(a)):
             w0, w1, w2, w3 = first[column], second[column], third[column], fourth[column]
             a[column] = a[column] + a0 * w0 + a1 * w1 + a2 * w2 + a3 * w3

@@ -26,7 +26,9 @@ class Material:
 def check_treebank(folder: Path) -> None:
     for name in ("train.spacy", "dev.spacy"):
         if not (folder / name).is_file():
-            raise DiscoError(f"{folder}: it has no {name}; `spacy-disco split` writes such a folder")
+            raise DiscoError(
+                f"{folder}: it has no {name}; `spacy-disco split` writes such a folder"
+            )
 
 
 def gather(treebank: Path | None, shard: Path, avoid: Iterable[Sequence[str]]) -> Material:

@@ -37,7 +37,9 @@ def blank_student(config: Config, teacher: Language) -> Language:
     """A pipeline with no weights, and with the teacher's language and tokens."""
     own = {name: teacher.config["nlp"][name] for name in ("lang", "tokenizer")}
     nlp = load_model_from_config(config.merge({"nlp": own}), auto_fill=True)
-    model: Any = getattr(nlp.get_pipe(PARSER), "model", None) if nlp.pipe_names == [PARSER] else None
+    model: Any = (
+        getattr(nlp.get_pipe(PARSER), "model", None) if nlp.pipe_names == [PARSER] else None
+    )
     is_fast = model is not None and issubclass(head_type(model), FastParser)
     if not is_fast or model.get_ref("tok2vec").name != TABLE_NAME:
         raise DiscoError(

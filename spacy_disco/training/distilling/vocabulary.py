@@ -39,7 +39,9 @@ def vocabulary_name(student: Tok2Vec, gold: Iterable[Tree]) -> str:
 def count_words(nlp: Language, text: Path, gold: Iterable[Tree]) -> Counter[str]:
     """Also in the text that is not labelled: the teacher gives those words their vectors."""
     with open(text, encoding="utf8") as lines:
-        chunks = Counter(islice((chunk for line in lines for chunk in line.split()), _COUNTED_WORDS))
+        chunks = Counter(
+            islice((chunk for line in lines for chunk in line.split()), _COUNTED_WORDS)
+        )
     counts = Counter(word for tree in gold for word in tree.words * _GOLD_WEIGHT)
     for chunk, count in chunks.items():
         for word in [chunk] if chunk.isalpha() else [token.text for token in nlp.tokenizer(chunk)]:

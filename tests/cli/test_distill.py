@@ -1,0 +1,180 @@
+import json
+import shutil
+import sys
+
+import pytest
+import spacy
+from spacy.util import load_config
+
+from spacy_disco import DiscoError, ModelError, evaluate, read, write
+from spacy_disco.bundles import loading as bundles
+from spacy_disco.cli.distill import distill as command
+from spacy_disco.cli.loading import load_pipeline, parser_of
+from spacy_disco.models.parser import head_shim
+from spacy_disco.training.distilling import teaching
+from spacy_disco.training.distilling.lessons import Course
+from spacy_disco.training.distilling.student import Student
+from spacy_disco.training.distilling.text import draw_text
+from spacy_disco.training.sentences import letters
+from spacy_disco.training.settings import CONFIGS
+
+from .. import tiny
+from ..examples import sample_trees
+
+TAUGHT, GOLD, DEV = tiny.TRAINED_ON[:12], sample_trees()[16:20], tiny.TRAINED_ON[12:]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def in_this_process():
+    """Starting a worker for each run would take most of the time."""
+
+    def run(texts, worker, workers):
+        yield from (
+            worker(shard) for shard in texts.shards() if not worker.folder.has(shard.number)
+        )
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys.modules["spacy_disco.cli.corpus"], "run_in_processes", run)
+        yield
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
+    for name in ("text", "treebank"):
+        (folder / name).mkdir()
+    lines = [" ".join(tree.words) for tree in [*TAUGHT, *DEV]]
+    (folder / "text" / "a.txt").write_text("\n".join(lines * 2), "utf8")
+    write(GOLD, folder / "treebank" / "train.spacy")
+    write(DEV, folder / "treebank" / "dev.spacy")
+    config = load_config(CONFIGS / "fast.cfg")
+    config["components"]["disco_constituency"].update(tiny.fast_config(width=64))
+    config.to_disk(folder / "small.cfg", interpolate=False)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def distill(inputs, nlp_folder):
+    def run(output, **options):
+        options = {"treebank": inputs / "treebank", "config": inputs / "small.cfg", **options}
+        text = options.pop("text", inputs / "text")
+        command(str(nlp_folder), [text], output, **{"epochs": 4, **options})
+        return output / "model-best"
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def student(distill, tmp_path_factory):
+    return distill(tmp_path_factory.mktemp("student"), epochs=150, licence="CC0", credit="Us")
+
+
+def weights(pipeline):
+    return [file.read_bytes() for file in sorted(pipeline.rglob("*.safetensors"))]
+
+
+def test_the_student_learns_from_the_teacher_and_the_treebank(student):
+    nlp = spacy.load(student)
+    assert nlp.lang == "nl"
+    for trees in (TAUGHT, GOLD):
+        assert evaluate(trees, tiny.parse_words(nlp, trees)).disco_f1 > 90
+    assert head_shim(parser_of(nlp).model).spec["calibration"]["phrase"] != [1, 0]
+    assert json.loads((student / "meta.json").read_bytes())["license"] == "CC0"
+
+
+def test_lessons_have_the_teachers_states_and_no_sentence_for_measuring(student):
+    shards = list((student.parent / "labels" / "trees").iterdir())
+    assert len(list(read(shards[0]))) == len(TAUGHT) + len(DEV)
+    course = Course(shards, [], {letters(tree.words) for tree in DEV}, 1, 3, 0)
+    lessons = [lesson for batch in course.batches(0) for lesson in batch]
+    for tree in TAUGHT:
+        own = [lesson for lesson in lessons if lesson.tree.words == tree.words]
+        assert len(own) == (3 if own[0].tree.constituents(discontinuous=True) else 1)
+        assert own[0].states.shape == (len(tree), 32) and own[0].states.any(axis=1).all()
+    assert not {lesson.tree.words for lesson in lessons} & {tree.words for tree in DEV}
+
+
+def test_an_interrupted_run_ends_as_a_whole_one(distill, tmp_path, monkeypatch):
+    whole = distill(tmp_path / "whole")
+    learn, calls = Student.learn, []
+
+    def interrupted(*arguments):
+        calls.append(arguments[2])
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+        return learn(*arguments)
+
+    monkeypatch.setattr(Student, "learn", interrupted)
+    monkeypatch.setattr(teaching, "_SAVE_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        distill(tmp_path / "broken")
+    with pytest.raises(DiscoError, match="other settings or data"):
+        distill(tmp_path / "broken", epochs=5)
+    assert weights(distill(tmp_path / "broken")) == weights(whole)
+    assert calls == [0, 0.25, 0.5, 0.5, 0.75]
+
+
+def test_a_finished_student_is_replaced_only_when_asked(distill, student, tmp_path, monkeypatch):
+    shutil.copytree(student.parent, tmp_path / "copy")
+    assert weights(distill(tmp_path / "copy", epochs=150)) == weights(student)
+    with pytest.raises(DiscoError, match="--overwrite"):
+        distill(tmp_path / "copy")
+    assert weights(distill(tmp_path / "copy", overwrite=True)) != weights(student)
+
+
+def test_other_text_is_refused_and_changes_nothing(distill, student, tmp_path):
+    shutil.copytree(student.parent, tmp_path / "copy")
+    (tmp_path / "other.txt").write_text("De kat slaapt .\n")
+    with pytest.raises(DiscoError, match="another input"):
+        distill(tmp_path / "copy", text=tmp_path / "other.txt", overwrite=True)
+    assert weights(distill(tmp_path / "copy", epochs=150)) == weights(student)
+
+
+def test_with_no_treebank_some_of_the_teachers_trees_are_held_out(distill, tmp_path, capsys):
+    nlp = spacy.load(distill(tmp_path / "out", treebank=None))
+    assert nlp("De kat slaapt.")._.disco_tree.words == ("De", "kat", "slaapt", ".")
+    assert "too sure" in capsys.readouterr().err
+
+
+def test_bad_input(distill, inputs, nlp_folder, tmp_path):
+    (tmp_path / "empty.txt").write_text("\n \n")
+    for output, options, message in [
+        (nlp_folder, {}, "holds other files"),
+        (inputs / "text" / "out", {}, "inside the text"),
+        (tmp_path / "out", {"text": tmp_path / "none"}, "no such file"),
+        (tmp_path / "out", {"text": tmp_path / "empty.txt"}, "holds no text"),
+        (tmp_path / "out", {"treebank": tmp_path}, "no train.spacy"),
+        (tmp_path / "out", {"config": CONFIGS / "cpu.cfg"}, "FastParser"),
+    ]:
+        with pytest.raises(DiscoError, match=message):
+            distill(output, **options)
+
+
+def test_small_files_get_as_many_words_as_large_ones(tmp_path):
+    for name, size in (("large", 900), ("small", 30)):
+        (tmp_path / name).write_text("".join(f"{name} {n:03}\n" for n in range(size)) * 2)
+    draw_text([tmp_path / "large", tmp_path / "small"], tmp_path / "drawn")
+    lines = (tmp_path / "drawn").read_text().splitlines()
+    assert (len(lines), sum("small" in line for line in lines[:60])) == (930, 30)
+    assert lines[::2][:30] != sorted(lines[::2][:30])
+
+
+def test_a_student_becomes_a_bundle(student, tmp_path, monkeypatch):
+    trained = spacy.load(student)
+    monkeypatch.setattr(bundles, "BUNDLES", tmp_path)
+    config = trained.get_pipe_config("disco_constituency")["model"]
+    bundles.save_bundle(parser_of(trained).model, config, tmp_path / "nl-fast", None)
+    wanted = tiny.parse_words(trained, TAUGHT)
+    nlp = load_pipeline("nl-fast")
+    assert tiny.parse_words(nlp, TAUGHT) == wanted
+    nlp.to_disk(tmp_path / "saved")
+    assert tiny.parse_words(spacy.load(tmp_path / "saved"), TAUGHT) == wanted
+
+    fast = {"parser": "fast"}
+    doc = tiny.pipeline(disco_reorder=fast)(" ".join(TAUGHT[6].words))
+    assert doc._.disco_order == list(wanted[6].canonical_order) != sorted(doc._.disco_order)
+    exact = tiny.pipeline(disco_constituency={**fast, "precision": "float32"})
+    assert tiny.parse_words(exact, TAUGHT) == wanted
+    assert head_shim(parser_of(exact).model).module.precision == "float32"
+    with pytest.raises(ModelError, match="the fast parser has none"):
+        tiny.pipeline(disco_constituency={**fast, "encoder": "x"})

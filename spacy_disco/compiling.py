@@ -67,6 +67,11 @@ def vectorized(function: Function) -> Function:
     return _compiled(function, fastmath={"contract", "nnan", "nsz"}, error_model="numpy")
 
 
+def summing(function: Function) -> Function:
+    """Like `vectorized`, but it adds in any order, which depends on only a loop's length."""
+    return _compiled(function, fastmath={"contract", "nnan", "nsz", "reassoc"}, error_model="numpy")
+
+
 def _compiled(function: Function, **options: Any) -> Function:
     dispatcher = numba.njit(nogil=True, **options)(function)
     with suppress(RuntimeError, OSError):

@@ -7,16 +7,10 @@ Each system runs in a process of its own. They take turns, as a shared machine's
 all are in memory at once. All but ours have untrained heads, with the treebank's labels.
 """
 
-import json
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import islice
-from pathlib import Path
 from typing import Annotated, Any
 
 import torch
@@ -25,6 +19,8 @@ import typer
 from spacy_disco import read
 from spacy_disco.cli.terminal import note
 from spacy_disco.trees.spans import tree_to_spans
+
+from .turns import started
 
 SYSTEMS = {
     "default": "Our default",
@@ -60,7 +56,7 @@ def main(
         "labels": sorted({"+".join(c) for tree in trees for c in tree_to_spans(tree).values()}),
         "tags": sorted({tag for tree in trees for tag in tree.tags}),
     }
-    with _started(sys.executable, "default", job) as ask:
+    with started(sys.executable, "default", job) as ask:
         ask()  # This warms the caches.
     results = _take_turns(job, peers, repeats)
 
@@ -77,7 +73,7 @@ def main(
             f"| {found['first']:.1f} s | {found['gigabytes']:.2f} GB |"
         )
     if details:
-        with _started(sys.executable, "details", job) as ask:
+        with started(sys.executable, "details", job) as ask:
             for title, figures in ask().items():
                 print(f"\n{title}: " + "; ".join(map(" ".join, figures.items())))
 
@@ -87,7 +83,7 @@ def _take_turns(job: dict[str, Any], peers: str | None, repeats: int) -> dict[st
         asks, results = {}, {}
         for name in SYSTEMS:
             if python := peers if name in PEERS else sys.executable:
-                asks[name] = stack.enter_context(_started(python, name, job))
+                asks[name] = stack.enter_context(started(python, name, job))
                 results[name] = asks[name]()
         rounds = [{name: ask() for name, ask in asks.items()} for _ in range(repeats)]
     for name, found in results.items():
@@ -95,25 +91,6 @@ def _take_turns(job: dict[str, Any], peers: str | None, repeats: int) -> dict[st
             found[figure] = statistics.median(turns[name][figure] for turns in rounds)
         note(f"{name}: " + ", ".join(f"{turns[name]['speed']:.1f}" for turns in rounds))
     return results
-
-
-@contextmanager
-def _started(python: str, system: str, job: dict[str, Any]) -> Iterator[Callable[[], Any]]:
-    """A function that has the system's process take its next measurement."""
-    note(f"Starting {system}.")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "job.json")
-        path.write_text(json.dumps({**job, "folder": folder, "start": time.time()}))
-        command = [python, "-m", "benchmarks.speed.process", system, str(path)]
-        pipe = subprocess.PIPE
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
-
-            def ask() -> Any:
-                assert process.stdin and process.stdout
-                print(file=process.stdin, flush=True)
-                return json.loads(process.stdout.readline() or sys.exit(f"{system} failed"))
-
-            yield ask
 
 
 if __name__ == "__main__":

@@ -27,8 +27,8 @@ _STAGES = {
     "encoder": (WordEncoder, "forward"),
     "BiLSTM": (Context, "forward"),
     "orders": (OrderDecoder, "candidates"),
-    "spans": (trees, "_forests"),
-    "choosing the tree": (trees, "best_parses"),
+    "spans": (trees, "_options"),
+    "choosing the tree": (trees, "pool"),
 }
 _LENGTHS = (5, 10, 20, 40, 80, 160, 300)
 _WORDS = 900

@@ -11,6 +11,7 @@ from typing import Any
 
 from . import systems
 from .measuring import Job, Parse, peak_gigabytes, seconds_of
+from .pipelines import measure_pipeline
 
 _ALONE = 20
 
@@ -21,6 +22,9 @@ def measure(system: str, job: Job) -> Iterator[dict[str, Any]]:
         from .details import details
 
         yield details(job)
+        return
+    if system == "text":
+        yield from measure_pipeline(job)
         return
     sentences = job["sentences"]
     parse: Parse = getattr(systems, system)(job)

@@ -1,4 +1,4 @@
-"""What could stand in place of each of a fast parser's BiLSTMs, at about the same speed."""
+"""What could stand in place of each of a fast parser's BiLSTMs, with as many products."""
 
 import torch
 from torch import Tensor, nn
@@ -10,13 +10,13 @@ _FARTHEST = 16
 
 
 class Convolutions(nn.Module):
-    """Two gated convolutions over three words, of which the second skips some."""
+    """Two convolutions over three words, of which the second skips some."""
 
     def __init__(self, width: int, stride: int) -> None:
         super().__init__()
         self.strides = 1, stride
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in self.strides)
-        self.layers = nn.ModuleList(nn.Linear(3 * width, 2 * width) for _ in self.strides)
+        self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in self.strides)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> list[Tensor]:
         size, added = vectors.shape[1], torch.zeros_like(vectors)
@@ -24,7 +24,7 @@ class Convolutions(nn.Module):
         for stride, norm, layer in zip(self.strides, self.norms, self.layers, strict=True):
             padded = nn.functional.pad(norm(vectors + added) * is_word, (0, 0, stride, stride))
             windows = [padded[:, start : start + size] for start in (0, stride, 2 * stride)]
-            added = added + nn.functional.glu(layer(torch.cat(windows, dim=2)))
+            added = added + nn.functional.gelu(layer(torch.cat(windows, dim=2)))
         return [added]
 
 
@@ -35,7 +35,7 @@ class Attention(nn.Module):
         super().__init__()
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(2))
         self.roles, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.up, self.down = nn.Linear(width, 3 * width), nn.Linear(3 * width, width)
+        self.up, self.down = nn.Linear(width, width), nn.Linear(width, width)
         # Each head starts out looking at one near word, more or less sharply.
         offsets = torch.arange(-_FARTHEST, _FARTHEST + 1) - torch.tensor([-1, 1] * 4)[:, None]
         sharpness = torch.tensor([3, 1, 0.3, 0.1]).repeat_interleave(2)[:, None]

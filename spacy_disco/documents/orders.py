@@ -27,11 +27,15 @@ class OrderedSentence(NamedTuple):
 
 
 def store_order(
-    tokens: Sequence[Token], order: Sequence[int], edges: Iterable[Edge], given: bool
+    tokens: Sequence[Token],
+    order: Sequence[int],
+    edges: Iterable[Edge],
+    given: bool,
+    words: Sequence[str] = (),
 ) -> None:
     """A `given` order binds the parser. One that the parser found itself doesn't."""
     actions = [[edge.head, edge.dependent, edge.label] for edge in edges]
-    ORDERS.put(tokens, {"order": list(order), "actions": actions, "given": given})
+    ORDERS.put(tokens, {"order": list(order), "actions": actions, "given": given}, words)
 
 
 def get_doc_order(doc: Doc) -> list[int] | None:
@@ -80,6 +84,8 @@ def set_doc_order(doc: Doc, order: Iterable[int] | None) -> None:
 
 def given_orders(doc: Doc, sentences: Sequence[Sequence[Token]]) -> list[list[int] | None]:
     """For each of all the Doc's sentences, the order that was set for it, if any."""
+    if not doc.user_data:
+        return [None] * len(sentences)
     moved_here: dict[int, int] = {}
     for stored in ORDERS.within(doc, flag="given"):
         for place, word in zip(stored.tokens, stored.record["order"], strict=True):

@@ -33,7 +33,7 @@ def is_word(token: Token) -> bool:
 
 
 def word_tokens(tokens: Iterable[Token]) -> list[Token]:
-    return [token for token in tokens if is_word(token)]
+    return [token for token in tokens if not token.orth_.isspace()]
 
 
 def unpack_docs(docs: DocBin, vocab: Vocab) -> Iterator[Doc]:
@@ -62,12 +62,15 @@ class Store:
         self.name = name
         self.versions = versions
 
-    def put(self, tokens: Sequence[Token], record: Mapping[str, Any]) -> None:
+    def put(
+        self, tokens: Sequence[Token], record: Mapping[str, Any], words: Sequence[str] = ()
+    ) -> None:
+        """`words` are the tokens' texts, for a caller that has them."""
         tokens[0].doc.user_data[self._key(tokens[0])] = {
             **record,
             "version": self.versions.current,
             "length": len(tokens),
-            "fingerprint": _fingerprint(tokens),
+            "fingerprint": _fingerprint(words or [token.text for token in tokens]),
         }
 
     def reset(self, doc: Doc) -> None:
@@ -141,7 +144,8 @@ class Store:
                 break
             if is_word(token):
                 tokens.append(token)
-        if len(tokens) != record["length"] or _fingerprint(tokens) != record["fingerprint"]:
+        words = [token.text for token in tokens]
+        if len(words) != record["length"] or _fingerprint(words) != record["fingerprint"]:
             raise AnnotationError(
                 f"the sentence at token {first.i} ({doc[first.i : first.i + 6].text!r}) was "
                 "retokenized or cut after it was annotated; parse the Doc again"
@@ -153,5 +157,5 @@ TREES = Store("disco_tree_record", VERSIONS)
 ORDERS = Store("disco_order_record", Versions("order"))
 
 
-def _fingerprint(tokens: Sequence[Token]) -> int:
-    return zlib.crc32("\0".join([token.text for token in tokens]).encode())
+def _fingerprint(words: Sequence[str]) -> int:
+    return zlib.crc32("\0".join(words).encode())

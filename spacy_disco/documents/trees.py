@@ -70,8 +70,8 @@ def stored_tree(stored: Stored) -> Tree:
 
 def store_tree(tokens: Sequence[Token], tree: Tree) -> None:
     record = to_record(tree)
-    del record["words"]
-    TREES.put(tokens, record)
+    words = record.pop("words")
+    TREES.put(tokens, record, words)
 
 
 def get_doc_trees(doc: Doc) -> list[Tree] | None:

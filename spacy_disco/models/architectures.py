@@ -104,7 +104,7 @@ def build_fast_parser(
     orders: int = 4,
     gap_cost: float = 0.0,
     side_weight: float = 0.0,
-    dropout: float = 0.1,
+    dropout: float = 0.0,
     rearrangement: str = "search",
     chains: bool = False,
     precision: str = "auto",

@@ -61,8 +61,11 @@ class OwnVectors:
         self.is_train = is_train
 
     def __call__(self, items: Sequence[Item]) -> tuple[list[Floats2d], Backprop]:
+        if self.tok2vec.name == TABLE_NAME:  # It knows each spelling.
+            words = [list(item.sentence.words) for item in items]
+            return encode_sentences(self.tok2vec, words, self.is_train)
         sentences = [list(map(plain_spelling, item.sentence.words)) for item in items]
-        if self.tok2vec.name in (TABLE_NAME, LAYER_NAME):
+        if self.tok2vec.name == LAYER_NAME:
             return encode_sentences(self.tok2vec, sentences, self.is_train)
         vocab = self.docs[items[0].doc].vocab
         return self.tok2vec([Doc(vocab, words=words) for words in sentences], self.is_train)

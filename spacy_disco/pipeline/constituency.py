@@ -92,7 +92,7 @@ class DiscoConstituency(DiscoComponent):
                 analysis, tree = parsed.analysis, cast(Tree, parsed.analysis.tree)
                 store_tree(parsed.tokens, tree)
                 if not parsed.followed_order:
-                    store_order(parsed.tokens, analysis.order, analysis.edges, given=False)
+                    store_order(parsed.tokens, analysis.order, analysis.edges, False, tree.words)
                 if self.set_tags:
                     for token, tag in zip(parsed.tokens, tree.tags, strict=True):
                         token.tag_ = tag

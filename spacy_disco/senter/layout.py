@@ -82,4 +82,4 @@ def last_where(marked: Bools) -> Ints:
 
 def next_where(marked: Bools) -> Ints:
     """For each position, the first marked one after it, or else the length."""
-    return numpy.append(numpy.flatnonzero(marked), len(marked))[marked.cumsum()]
+    return numpy.concatenate((marked.nonzero()[0], [len(marked)]))[marked.cumsum()]

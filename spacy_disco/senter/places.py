@@ -29,6 +29,7 @@ from .rules import in_quotation, starts_by_rule
 _WINDOW = numpy.arange(-5, 5)
 _NEAR_LINES = numpy.arange(-3, 4)
 _NEAR_WORDS = 40
+_SIZES = numpy.log1p(numpy.arange(61), dtype=numpy.float32) / 4
 SLOTS = len(_WINDOW) + 1
 MEASURES = 34
 NO_WORD = -1
@@ -56,6 +57,8 @@ def find_places(layout: Layout) -> Places:
     )
     clings = has(words.PAUSE | words.STOP | words.CLOSING) & (gaps <= ONE_SPACE)
     at = numpy.flatnonzero(~(in_phrase | clings) & (gaps != NEW_PARAGRAPH))
+    if not len(at):
+        return Places(layout, at, at.reshape(0, SLOTS), numpy.zeros((0, MEASURES), numpy.float32))
 
     is_likely = starts_by_rule(layout)
     opening = last_where(is_likely | (gaps >= NEW_LINE))[at - 1]
@@ -165,8 +168,8 @@ def _lines(layout: Layout, at: Ints) -> list[NDArray[Any]]:
 
 def _running(marked: Bools) -> Ints:
     """How many marked words stand before each position, and before the end."""
-    return numpy.append(0, marked.cumsum())
+    return numpy.concatenate(([0], marked.cumsum()))
 
 
 def _size(counts: Ints) -> NDArray[Any]:
-    return numpy.log1p(counts.clip(0, 60), dtype=numpy.float32) / 4
+    return _SIZES.take(counts, mode="clip")

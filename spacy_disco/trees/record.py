@@ -20,9 +20,9 @@ def to_record(tree: Tree) -> dict[str, Any]:
     record.update(words=list(tree.words), labels=list(tree.labels), parents=list(tree.parents))
     for name in _OPTIONAL_COLUMNS:
         column = getattr(tree, name)
-        if any(value is not None for value in column):
+        if column.count(None) < len(column):
             record[name] = list(column)
-    if any(score is not None for score in tree.scores):
+    if tree.scores.count(None) < len(tree.scores):
         record["scores"] = [score and float(f"{score:.4g}") for score in tree.scores]
     if tree.secondary_edges:
         record["secondary_edges"] = [list(edge) for edge in tree.secondary_edges]

@@ -1,31 +1,47 @@
 """The fast parser's network."""
 
+import os
 import pickle
+import subprocess
+import sys
 from collections import Counter
 
+import numpy
 import pytest
 import spacy
 import torch
 
-from spacy_disco.models.parser import head_shim
-from spacy_disco.networks.fast.rounding import rounded
+from spacy_disco.decoding.nodes import Nodes
+from spacy_disco.decoding.relations import node_classes
+from spacy_disco.models.encoder import set_precision
+from spacy_disco.networks.fast.parser import FastParser
+from spacy_disco.networks.fast.rounded import tiles
+from spacy_disco.networks.fast.rounded.scores import RoundedParser
 from spacy_disco.networks.fast.words import FIRST_WORD, WordTable, most_frequent
-from spacy_disco.networks.layers import BiLSTM
+from spacy_disco.networks.head import pad_integers
+from spacy_disco.networks.layers import length_mask
+from spacy_disco.training.distilling.muon import Muon
 
 from .. import tiny
 from ..examples import sample_trees
 from ..pipeline.test_relations import TREES as RELATED
 
-needs_int8 = pytest.mark.skipif(
-    not torch.cpu.get_capabilities().get("avx2"), reason="int8 can't be emulated"
-)
 TREES = [*tiny.TRAINED_ON[:8], *RELATED]
+_PRODUCT = """
+import runpy, sys, numba, numpy
+multiply_tile = runpy.run_path(sys.argv[1])["multiply_tile"]
+random = numpy.random.default_rng(0)
+inputs = random.choice(numpy.uint8([1, 77, 255]), (4, 40))
+weights = random.choice(numpy.int8([-63, 5, 63]), (10, 64, 4))
+sums = numpy.zeros((4, 64), numpy.int32)
+numba.njit(lambda *arrays: multiply_tile(arrays[0], arrays[1], arrays[2], 0))(inputs, weights, sums)
+assert (sums == inputs.astype(int) @ weights.swapaxes(1, 2).reshape(40, 64)).all()
+"""
 
 
 @pytest.fixture(scope="module")
 def fast():
-    """Wide enough that its layers are rounded."""
-    config = tiny.fast_config(width=128, action_width=64)
+    config = tiny.fast_config(width=64, action_width=32)
     return tiny.train(tiny.pipeline(disco_constituency=config), TREES * 2, steps=70, rate=0.004)
 
 
@@ -42,12 +58,13 @@ def test_the_best_tree_leads_the_n_best(fast):
     assert [tree.score for tree in trees] == sorted((t.score for t in trees), reverse=True)
 
 
-@needs_int8
 def test_int8_is_near_float32(fast):
-    exact = tiny.pipeline(disco_constituency=tiny.fast_config(width=128, action_width=64))
-    exact.from_bytes(fast.to_bytes())
-    head_shim(exact.get_pipe("disco_constituency").model).module.precision = "float32"
-    rough, fine = ([t.score for t in tiny.parse_words(nlp, TREES)] for nlp in (fast, exact))
+    def scores(precision):
+        nlp = pickle.loads(pickle.dumps(fast))
+        set_precision(nlp.get_pipe("disco_constituency").model, precision)
+        return [tree.score for tree in tiny.parse_words(nlp, TREES)]
+
+    rough, fine = scores("int8"), scores("float32")
     assert rough != fine
     assert rough == pytest.approx(fine, abs=0.02)
 
@@ -57,7 +74,7 @@ def test_a_tree_does_not_depend_on_its_batch(fast):
     together = tiny.parse_words(fast, unseen)
     alone = [tiny.parse_words(fast, [tree])[0] for tree in unseen]
     assert together == alone
-    assert [tree.score for tree in together] == pytest.approx([t.score for t in alone], rel=2e-3)
+    assert [tree.score for tree in together] == pytest.approx([t.score for t in alone], rel=1e-3)
 
 
 def test_parsing_follows_training(fast):
@@ -67,18 +84,65 @@ def test_parsing_follows_training(fast):
     assert tiny.parse_words(nlp, TREES[:1])[0].scores != before.scores
 
 
-@needs_int8
-@pytest.mark.parametrize("width", [6, 64])
+@pytest.mark.parametrize("width", [6, 128])
 @torch.no_grad()
-def test_the_compiled_lstm_is_torchs_and_exact_in_any_batch(width):
+def test_the_compiled_scores_are_torchs(width):
     torch.manual_seed(0)
-    layer, lengths = BiLSTM(32, width), torch.tensor([9, 1, 4, 9, 7, 2])
-    vectors = torch.randn(6, 9, 32)
-    wanted, found = (torch.cat(each(vectors, lengths), dim=2) for each in (layer, rounded(layer)))
-    for row, length in enumerate(lengths):
-        assert torch.allclose(found[row, :length], wanted[row, :length], atol=0.03)
-        alone = rounded(layer)(vectors[row : row + 1, :length], lengths[row : row + 1])
-        assert torch.equal(torch.cat(alone, dim=2)[0], found[row, :length])
+    trees = [*RELATED, *sample_trees()[:6]]
+    sizes = {"depth": 2, "action_width": 10, "span_width": 12, "node_width": 14, "orders": 2}
+    others = {"side_weight": 0, "dropout": 0, "rearrangement": "search", "chains": False}
+    labels = FastParser.collect_labels(trees)
+    head = FastParser(5, labels, precision="float32", width=width, **sizes, **others).eval()
+    for weight in head.parameters():
+        weight += 0.1 * torch.randn_like(weight)
+    lengths = torch.tensor(list(map(len, trees)))
+    size = int(lengths.max())
+    vectors, is_word = torch.randn(len(trees), size, 5), length_mask(lengths, size).numpy()
+    orders = pad_integers([tree.canonical_order for tree in trees[::-1]], 0, "cpu").numpy()
+    nodes = Nodes.of(trees, range(0, size * len(trees), size), node_classes(labels))
+
+    def everything(scores):
+        spans = scores.spans(numpy.arange(len(trees))[::-1].copy(), orders)
+        logits = torch.from_numpy(spans.labels(numpy.arange(0, len(spans.odds()), 3)))
+        of_nodes = scores.nodes(nodes)
+        return [
+            scores.tags()[is_word],
+            scores.actions().swapaxes(1, 2)[is_word].clip(-100),
+            *(spans.odds(), logits.log_softmax(dim=1).numpy()),
+            *(of_nodes.functions(), of_nodes.children(), of_nodes.edges(nodes.pairs())),
+        ]
+
+    wanted = everything(head.score(vectors, lengths))
+    found = everything(RoundedParser(head).score(vectors.numpy(), lengths.numpy()))
+    for exact, rough in zip(wanted, found, strict=True):
+        spread = exact[exact > -100].std()
+        assert abs(rough - exact).mean() < 0.08 * spread
+        assert abs(rough - exact).max() < 0.6 * spread
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="it runs x86 instructions")
+@pytest.mark.parametrize("features", ["+avx2", "-avx2"])
+def test_older_processors_give_the_same_integers(features):
+    environment = {**os.environ, "NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": features}
+    command = [sys.executable, "-c", _PRODUCT, tiles.__file__]
+    subprocess.run(command, env=environment, check=True)
+
+
+def test_muon_steps_as_torchs_does():
+    torch.manual_seed(0)
+    ours = torch.nn.Parameter(torch.randn(48, 32))
+    theirs, start = torch.nn.Parameter(ours.detach().clone()), ours.detach().clone()
+    optimizers = [
+        Muon([ours], 0.1),
+        torch.optim.Muon([theirs], weight_decay=0.1, adjust_lr_fn="match_rms_adamw"),
+    ]
+    for _ in range(3):
+        ours.grad = torch.randn(48, 32)
+        theirs.grad = ours.grad.clone()
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = 0.1
+            optimizer.step()
+    assert (ours - theirs).norm() < 0.05 * (theirs - start).norm()
 
 
 def test_words_are_known_whatever_their_case_digits_and_apostrophes():

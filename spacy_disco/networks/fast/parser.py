@@ -11,8 +11,9 @@ from ...decoding.analysis import Labels
 from ...decoding.trees import TreeDecoder
 from ...trees import Tree
 from ..encoders.precision import autocast, choose_dtype
-from ..heads.reordering_parser import HeadScores, RelationParser
-from .rounding import rounded
+from ..head import to_array
+from ..heads.reordering_parser import RelationParser
+from .rounded.scores import RoundedParser
 from .spans import PhraseScorer
 
 _FLOOR = -4.0
@@ -32,7 +33,7 @@ class FastParser(RelationParser):
         reorder = replace(decoder.reorder, margin=_MARGIN)
         self.decoder = replace(decoder, reorder=reorder, floor=_FLOOR)
         self.precision = precision
-        self._twins: list[Any] = []
+        self._twins: list[RoundedParser] = []
 
     @classmethod
     def row_labels(cls, labels: Labels) -> Labels:
@@ -50,9 +51,14 @@ class FastParser(RelationParser):
         dtype = choose_dtype(self.precision, device, True) if device.type == "cpu" else torch.float
         return autocast(dtype, device, True)
 
-    def score(self, vectors: Tensor, lengths: Tensor) -> HeadScores:
-        if choose_dtype(self.precision, vectors.device) != torch.int8:
+    def score(self, vectors: Tensor, lengths: Tensor) -> Any:
+        if not self._rounds(vectors.device):
             return super().score(vectors, lengths)
         if not self._twins:
-            self._twins.append(rounded(self))
-        return RelationParser.score(self._twins[0], vectors, lengths)
+            self._twins.append(RoundedParser(self))
+        return self._twins[0].score(to_array(vectors), lengths.numpy())
+
+    def _rounds(self, device: torch.device) -> bool:
+        """With "auto", where that is faster than float32."""
+        gains = self.precision == "auto" and torch.cpu.get_capabilities().get("avx2", False)
+        return device.type == "cpu" and (gains or self.precision == "int8")

@@ -15,7 +15,7 @@ from ..head import PADDING, to_array
 
 _ROUNDS = 2
 _EDGE_WIDTH = 48
-_GATE = -2.0
+GATE = -2.0
 """The log-odds of having a secondary parent, above which a node's parents are scored."""
 
 
@@ -136,7 +136,7 @@ class NodeLogits:
     def children(self) -> Floats:
         if self.scorer.gate is None:
             return numpy.ones(len(self.vectors), numpy.float32)
-        return to_array(self.scorer.gate(self.vectors)[:, 0].float()) - _GATE
+        return to_array(self.scorer.gate(self.vectors)[:, 0].float()) - GATE
 
     def edges(self, pairs: Integers) -> Floats:
         assert self.scorer.edges is not None

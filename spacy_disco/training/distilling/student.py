@@ -14,6 +14,7 @@ from ...models.word_table import table_shim
 from ...networks.head import lengths_of
 from ...networks.layers import length_mask
 from .lessons import Lesson
+from .muon import Muon
 
 _WARMUP = 0.02
 _DECAY = 0.6
@@ -23,8 +24,8 @@ _TYPICAL_WORDS = 2000
 
 @dataclass(frozen=True)
 class Recipe:
-    rate: float = 0.003
-    table_rate: float = 0.006
+    rate: float = 0.008
+    table_rate: float = 0.012
     weight_decay: float = 0.05
     batches_of_a_step: int = 2
     state_weight: float = 4.0
@@ -60,8 +61,7 @@ class Student:
             (torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0, fused=True), recipe.rate),
         ]
         if inner:
-            settings: Any = {"weight_decay": recipe.weight_decay, "adjust_lr_fn": "match_rms_adamw"}
-            optimizers.append((torch.optim.Muon(list(inner), **settings), recipe.rate))
+            optimizers.append((Muon(list(inner), recipe.weight_decay), recipe.rate))
         return optimizers
 
     def learn(self, batches: Sequence[Sequence[Lesson]], start: float, end: float) -> float:
@@ -80,7 +80,8 @@ class Student:
             for optimizer, rate in self.optimizers:
                 share = min(1, progress / _WARMUP, (1 - progress) / _DECAY)
                 optimizer.param_groups[0]["lr"] = rate * share
-                optimizer.step()
+                with self.head.mixed_precision(self.device):
+                    optimizer.step()
                 optimizer.zero_grad()
         self.table.has_sparse_gradient = False
         self.head.weights_changed()

@@ -62,7 +62,7 @@ def teach(
 ) -> None:
     """Train the pipeline's parser, going on from the `progress` of this `run`, and calibrate it."""
     parser: Any = nlp.get_pipe(PARSER)
-    student = _fresh(parser.model, course, vocabulary)
+    student = fresh_student(parser.model, course, vocabulary)
     done = restore_progress(progress, run, student)
     note(f"Going on after part {done:,}." if done else f"Training in {len(course):,} parts.")
     watched = material.dev[:: -(-len(material.dev) // _WATCHED)]
@@ -75,8 +75,7 @@ def teach(
             save_progress(progress, run, part + 1, student)
             due = time.monotonic() + _SAVE_SECONDS
         if is_last or (part + 1) % course.parts_of_an_epoch == 0:
-            docs = nlp.pipe(example.predicted for example in _examples(nlp, watched))
-            scores = evaluate(watched, [doc._.disco_tree for doc in docs])
+            scores = evaluate(watched, parsed(nlp, watched))
             note(
                 f"Part {part + 1:,} of {len(course):,}: loss {loss:.3f}; on dev, F1 "
                 f"{scores.f1 or 0:.2f} and discontinuous F1 {scores.disco_f1 or 0:.2f}."
@@ -84,7 +83,7 @@ def teach(
     parser.calibrate(_examples(nlp, material.calibration))
 
 
-def _fresh(model: Any, course: Course, vocabulary: Path) -> Student:
+def fresh_student(model: Any, course: Course, vocabulary: Path) -> Student:
     fix_random_seed(course.seed)
     taught = chain.from_iterable(map(course.taught, course.shards[:_SHARDS_FOR_LABELS]))
     trees = [*course.gold, *(lesson.tree for lesson in taught)]
@@ -97,6 +96,12 @@ def _fresh(model: Any, course: Course, vocabulary: Path) -> Student:
     files = filter(Path.exists, map(states_file, course.shards))
     teacher_width = next((numpy.load(path, "r").shape[1] for path in files), 0)
     return Student(model, teacher_width, Recipe())
+
+
+def parsed(nlp: Language, trees: Sequence[Tree]) -> list[Tree]:
+    """The pipeline's trees for the same words."""
+    docs = nlp.pipe(example.predicted for example in _examples(nlp, trees))
+    return [doc._.disco_tree for doc in docs]
 
 
 def _examples(nlp: Language, trees: Sequence[Tree]) -> list[Example]:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy
 from numba.core import caching
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
@@ -45,8 +46,10 @@ class _ForgivingCache(caching.FunctionCache):
     _impl_class = _Results
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import all that it can compile, which takes a second."""
         try:
-            return super().load_overload(signature, context)
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()

@@ -15,7 +15,7 @@ from ..models.parser import ParserModel, head_shim
 from ..models.shim import ModuleShim
 from .manifest import MANIFEST, Config, Manifest
 from .settings import bundled_config
-from .weights import read_weights, write_weights
+from .weights import read_rounded, write_weights
 
 BUNDLES = Path(__file__).parent
 DEFAULT_PARSER = "accurate"
@@ -62,13 +62,13 @@ def load_bundle(model: ParserModel, name: str, manifest: Manifest) -> None:
     else:
         _load_encoder(model, name, manifest.encoder, manifest.encoder_revision)
         check_encoder(model, manifest, name)
-    stored = read_weights(BUNDLES / name)
+    stored, steps = read_rounded(BUNDLES / name)
     head = head_shim(model).build(manifest.head)
     for key, weight in weights_of(model, head).items():
         source = stored.pop(key, None)
         if source is None or source.shape != weight.shape:
             raise _misfit(name, key)
-        weight.data.copy_(source)
+        weight.data.copy_(source).mul_(steps.get(key, 1))
     # A reorderer needs only a part of the head, but no layer of what it has may be left over.
     used = ("encoder.", *(f"head.{child}." for child, _ in head.named_children()))
     for key in stored:

@@ -28,7 +28,12 @@ def write_weights(weights: dict[str, Tensor], folder: Path, in_bytes: bool) -> N
 
 
 def read_weights(folder: Path) -> dict[str, Tensor]:
+    stored, steps = read_rounded(folder)
+    return stored | {name: stored[name].float().mul_(steps[name]) for name in steps}
+
+
+def read_rounded(folder: Path) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+    """The weights as they are stored, and what those in 8 bits have to be multiplied by."""
     stored = read_tensors(folder / WEIGHTS)
-    for name in [name for name in stored if name + _STEPS in stored]:
-        stored[name] = stored[name].float().mul_(stored.pop(name + _STEPS).float())
-    return stored
+    names = [name for name in stored if name + _STEPS in stored]
+    return stored, {name: stored.pop(name + _STEPS).float() for name in names}

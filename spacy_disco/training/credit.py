@@ -12,7 +12,10 @@ from ..bundles.starting import find_bundle
 from ..formats.output import write_whole
 from .treebanks.catalog import open_treebank
 
-_BUNDLED_TREEBANKS = {"en": ["masc", "craft"], "nl": ["alpino"]}
+_BUNDLED_TREEBANKS = {"en": ["masc", "craft"], "nl": ["alpino"], "de": ["alpino"]}
+_LEARNED_FROM_TEXT = ("de", "en-fast")
+"""These bundles are under the licence of the text too."""
+_TEXT_LICENCE = "CC BY-SA 4.0"
 
 
 class Source(NamedTuple):
@@ -37,7 +40,8 @@ def bundle_sources(name: str) -> list[Source]:
     files = [folder / "README.md", folder / "LICENSE"]
     terms = "\n".join(file.read_text("utf8") for file in files if file.exists())
     language = bundles.language_and_parser(name)[0] if name in bundles.bundle_names() else ""
-    parser = Source(f"The spacy_disco parser {folder.name}", "", "", terms=terms)
+    licence = _TEXT_LICENCE if language and name in _LEARNED_FROM_TEXT else ""
+    parser = Source(f"The spacy_disco parser {folder.name}", licence, "", terms=terms)
     return [*treebank_sources(_BUNDLED_TREEBANKS.get(language, [])), parser]
 
 

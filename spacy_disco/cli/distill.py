@@ -1,17 +1,15 @@
 """`spacy-disco distill`"""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from filelock import FileLock, Timeout
 from spacy.language import Language
 
 from ..errors import DiscoError
 from ..formats.sources import open_sources
 from ..formats.text import numbered_lines
+from ..jobs.claim import claim
 from ..jobs.documents import Texts
 from ..jobs.folder import Folder
 from ..jobs.stamp import fingerprint
@@ -29,6 +27,7 @@ from .corpus import run_job
 from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline, locate, parser_of
 from .terminal import note
 
+_MARK = ".distill"
 _SHARD_CHARACTERS = 100_000
 _SHARD_WORDS = 18_000
 """About so many are in a shard."""
@@ -73,7 +72,8 @@ def distill(
     with settings.naming_config(path):
         student = blank_student(settings.read_config(path), source)
     drawn, progress, result = output / "text.txt", output / "progress.pt", output / "model-best"
-    with _claimed(output):
+    with claim(output / _MARK):
+        (output / _MARK).touch()
         draw_text(text, drawn)
         limit = max(1, round(words / _SHARD_WORDS))
         data = [fingerprint(each) for each in (drawn, treebank, *avoid) if each is not None]
@@ -121,21 +121,6 @@ def _check_inputs(text: list[Path], output: Path, treebank: Path | None) -> None
             raise DiscoError(f"{output} lies inside the text")
     if treebank is not None:
         check_treebank(treebank)
-
-
-@contextmanager
-def _claimed(output: Path) -> Iterator[None]:
-    mark = output / ".distill"
-    if not mark.exists() and any(output.glob("[!.]*")):
-        raise DiscoError(f"{output}: it holds other files; name a new or empty folder")
-    output.mkdir(parents=True, exist_ok=True)
-    mark.touch()
-    try:
-        lock = FileLock(output / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise DiscoError(f"{output}: another run is writing to it") from None
-    with lock:
-        yield
 
 
 def _vocabulary(

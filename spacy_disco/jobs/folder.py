@@ -11,12 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from ..errors import DiscoError, DiscoWarning
+from ..errors import DiscoWarning
 from ..formats import write
 from ..formats.output import write_whole
 from ..trees import Tree
+from .claim import claim
 from .documents import Shard
 from .faults import blames_the_machine
 from .stamp import read_stamp, renew_stamp
@@ -37,14 +36,7 @@ class Folder:
         What is done is verified against the job's `shards`. It gives what `renew_stamp` does.
         """
         stamp = self.path / "job.json"
-        if not stamp.exists() and any(self.path.glob("[!.]*")):
-            raise DiscoError(f"{self.path}: it holds other files; name a new or empty folder")
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.path / ".lock").acquire(blocking=False)
-        except Timeout:
-            raise DiscoError(f"{self.path}: another run is writing to it") from None
-        with lock:
+        with claim(stamp):
             if read_stamp(stamp, job) and shards is not None:
                 self._discard_unsound(shards)
             earlier = renew_stamp(stamp, job, self._numbers("trees"))

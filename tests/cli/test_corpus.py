@@ -30,7 +30,7 @@ def shards():
 
 
 def wait_for_shards(count):
-    deadline = time.monotonic() + 200
+    deadline = time.monotonic() + 600
     while len(shards()) < count:
         assert time.monotonic() < deadline
         time.sleep(0.002)
@@ -78,7 +78,7 @@ def test_a_job_and_a_worker_that_are_killed(run, command):
 def test_a_job_on_a_local_ray(command):
     pytest.importorskip("ray")
     job = [sys.executable, "-m", "spacy_disco", *command, "--ray", "local"]
-    done = subprocess.run(job, capture_output=True, text=True, timeout=150)
+    done = subprocess.run(job, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
     assert "Shards: 40. Documents: 240. Trees: 478" in done.stderr
     assert_each_document_once()

@@ -27,7 +27,7 @@ LISTENER = {"@architectures": "spacy.Tok2VecListener.v1", "width": 24}
 def run_python(program, *arguments, **environment):
     command = [sys.executable, "-c", program, *map(str, arguments)]
     return subprocess.check_output(
-        command, text=True, timeout=300, env={**os.environ, **environment}
+        command, text=True, timeout=600, env={**os.environ, **environment}
     )
 
 

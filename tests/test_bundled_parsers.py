@@ -15,6 +15,11 @@ CASES = {
         ("Daar denk ik nog vaak aan.", "PP", ["Daar", "aan"]),
         ("Er kwam een man binnen die niemand kende.", "NP", ["een man", "die niemand kende"]),
     ],
+    "de": [
+        ("Darüber muss nachgedacht werden.", "VP", ["Darüber", "nachgedacht"]),
+        ("Den Brief hat sie gestern geschrieben.", "VP", ["Den Brief", "geschrieben"]),
+        ("Er hat ein Buch gelesen, das keiner kennt.", "NP", ["ein Buch", "das keiner kennt"]),
+    ],
     "en": [
         ("What did she buy?", "VP", ["What", "buy"]),
         ("A man came in who nobody knew.", "NP", ["A man", "who nobody knew"]),
@@ -68,3 +73,10 @@ def test_dutch_ties_a_wh_word_to_its_place():
         pipeline("nl")("Waar praat je over?")._.disco_tree.leaves[0].secondary_parents
     )
     assert (phrase.label, phrase.text, function) == ("PP", "over", "obj1")
+
+
+def test_german_nests_its_verb_phrases_as_the_papers_do():
+    tree = pipeline("de")("Darüber muss nachgedacht werden")._.disco_tree
+    phrases = [(phrase.text, phrase.function) for phrase in tree.constituents("VP")]
+    assert phrases == [("Darüber nachgedacht werden", "OC"), ("Darüber nachgedacht", "OC")]
+    assert tree.constituents("S")[0].head_word.text == "muss"

@@ -47,8 +47,9 @@ def broken_promises(code, name):
 @pages("python")
 def test_python_examples(page, tmp_path, monkeypatch):
     code = "\n".join(blocks(page, "python"))
-    if "add_pipe" in code and not has_encoder("en"):
-        pytest.skip("needs the English encoder in the cache")
+    languages = re.findall(r'spacy\.blank\("(\w+)"\)', code) if "add_pipe" in code else []
+    if not all(map(has_encoder, languages)):
+        pytest.skip("needs its parsers' encoders in the cache")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "assets").symlink_to(PROJECT / "assets")
     assert broken_promises(code, str(page)) == []

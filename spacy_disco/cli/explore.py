@@ -46,7 +46,8 @@ def explore(
         nlp = load_pipeline(model, encoder, gpu_id, precision)
         nlp("A")  # A bundled parser loads now, so that its errors come to the terminal.
     load = partial(load_pipeline, gpu_id=gpu_id, precision=precision)
-    loaders = {name: partial(load, name) for name in bundle_names()}
+    english_first = sorted(bundle_names(), key=lambda name: not name.startswith("en"))
+    loaders = {name: partial(load, name) for name in english_first}
     explorer = Explorer(loaded, nlp, model or "", loaders, time_limit)
     with Server(explorer, port) as server, suppress(KeyboardInterrupt):
         print(server.url, flush=True)

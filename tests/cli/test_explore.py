@@ -39,7 +39,8 @@ def test_serves_its_treebank_and_model_until_interrupted(nlp_folder, tmp_path, m
     (compared,) = answers["browse"]["sentences"]
     assert compared["missed"] == 3
     offered = [parser["name"] for parser in answers["overview"]["parsers"]]
-    assert offered == [str(nlp_folder), *bundle_names()]
+    assert offered[:2] == [str(nlp_folder), "en"]
+    assert sorted(offered[1:]) == bundle_names()
 
 
 @pytest.mark.parametrize(

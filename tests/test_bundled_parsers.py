@@ -17,7 +17,7 @@ CASES = {
     ],
     "de": [
         ("Darüber muss nachgedacht werden.", "VP", ["Darüber", "nachgedacht"]),
-        ("Den Brief hat sie gestern geschrieben.", "VP", ["Den Brief", "geschrieben"]),
+        ("Den Brief hat sie geschrieben.", "VP", ["Den Brief", "geschrieben"]),
         ("Er hat ein Buch gelesen, das keiner kennt.", "NP", ["ein Buch", "das keiner kennt"]),
     ],
     "en": [

@@ -69,7 +69,8 @@ def main(
 def _student(way: str, nlp: Language, teacher: Language, course: Course, table: Path) -> Student:
     model: Any = parser_of(nlp).model
     width = fresh_student(model, course, table).imitation.out_features
-    if mixer := {"convolutional": Convolutions, "attention": Attention}.get(way):
+    mixers: dict[str, Any] = {"convolutional": Convolutions, "attention": Attention}
+    if mixer := mixers.get(way):
         replace_lstms(head_shim(model).module, mixer)
     student = Student(
         model, width, replace(Recipe(), state_weight=0) if way == "trees" else Recipe()

@@ -5,7 +5,7 @@ The spans of a batch are numbered by sentence, then by first word, then by last 
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy
 
@@ -81,6 +81,7 @@ def likely_options(scores: SpanScores, lengths: Integers, floor: float) -> Optio
     """Each sentence's likeliest phrases among those whose log-odds are above `floor`."""
     kept = (scores.odds() > floor).nonzero()[0]
     logits = numpy.ascontiguousarray(scores.labels(kept))
+    columns: list[Any]
     starts, *columns = _options(kept, logits, lengths, float(floor))
     counts, most = numpy.diff(starts), _OPTIONS_PER_WORD * lengths
     if (counts <= most).all():

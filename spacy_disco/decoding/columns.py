@@ -56,22 +56,23 @@ class Columns:
         trees = lengths, orders.words[parses.orders], tags[sentences], parses.probabilities
         phrases = options.cells[parses.phrases], options.probabilities[parses.phrases]
         labels = symbols.chains, symbols.chain_starts, symbols.root
-        return Columns(sentences, lengths, *_nodes(*trees, parses.starts, *phrases, *labels))
+        arguments = (*trees, parses.starts, *phrases, *labels)
+        return Columns(sentences, lengths, *_nodes(*arguments))
 
     def trees(self, words: Sequence[Sequence[str]], symbols: Symbols) -> list[Tree]:
         """`words` are those of each sentence."""
         scores = self.scores.astype(object)
         scores[self.kinds == WORD] = None
         functions = numpy.full(len(scores), None) if self.functions is None else self.functions
-        columns = [
+        labels, parents, roles, chances = (
             tuple(column.tolist())
             for column in (symbols.names[self.symbols], self.parents, functions, scores)
-        ]
+        )
         edges = self.secondary_edges or [()] * len(self.sentences)
-        places = pairwise(self.offsets.tolist())
+        places = [slice(*ends) for ends in pairwise(self.offsets.tolist())]
         return [
-            Tree._unchecked(words[sentence], *[column[start:end] for column in columns], own)
-            for sentence, (start, end), own in zip(self.sentences, places, edges, strict=True)
+            Tree._unchecked(words[sentence], labels[at], parents[at], roles[at], chances[at], own)
+            for sentence, at, own in zip(self.sentences, places, edges, strict=True)
         ]
 
 

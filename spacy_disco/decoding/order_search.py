@@ -62,7 +62,7 @@ def _each(
             totals, runs = _search(_costs(scores[number], length), margin, beam_size)
             least = totals.min()
             for _ in range(count):
-                slot = totals.argmin()
+                slot = int(totals.argmin())
                 if not totals[slot] <= least + margin < numpy.inf:
                     break
                 order = _words(runs, length, slot)

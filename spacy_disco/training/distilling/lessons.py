@@ -51,10 +51,8 @@ class Course:
         """Of sentences of like length, in random order. They depend on nothing that came before."""
         epoch, place = divmod(part, self.parts_of_an_epoch)
         random = Random(f"{self.seed} {epoch}")
-        shards, gold = (
-            random.sample(items, len(items))[place :: self.parts_of_an_epoch]
-            for items in (self.shards, self.gold)
-        )
+        shards = random.sample(self.shards, len(self.shards))[place :: self.parts_of_an_epoch]
+        gold = random.sample(self.gold, len(self.gold))[place :: self.parts_of_an_epoch]
         random = Random(f"{self.seed} {epoch} {place}")
         lessons = [*map(Lesson, gold), *(each for shard in shards for each in self.taught(shard))]
         drawn = []

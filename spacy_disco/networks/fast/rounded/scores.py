@@ -153,7 +153,8 @@ class _Nodes:
     def __call__(self, states: Floats, nodes: Nodes, words: Integers) -> Floats:
         vectors = self.labels[nodes.labels]
         sums.add_words(linear(states, self.words), words, nodes.bounds, vectors)
-        shares = numpy.maximum(numpy.bincount(nodes.parents), 1, dtype=numpy.float32) ** -0.5
+        counts = numpy.maximum(numpy.bincount(nodes.parents), 1, dtype=numpy.float32)
+        shares = (counts**-0.5).astype(numpy.float32)
         for norm, layer in self.rounds:
             heard = sums.with_neighbours(sums.normalized(vectors, *norm), nodes.parents, shares)
             vectors += gelu(linear(heard, layer))

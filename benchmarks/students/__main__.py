@@ -20,6 +20,7 @@ from spacy_disco.jobs.folder import Folder
 from spacy_disco.models.encoder import set_precision
 from spacy_disco.models.parser import head_shim
 from spacy_disco.training import settings
+from spacy_disco.training.distilling.feeding import feed
 from spacy_disco.training.distilling.lessons import Course
 from spacy_disco.training.distilling.material import gather
 from spacy_disco.training.distilling.student import Recipe, Student
@@ -52,9 +53,9 @@ def main(
         nlp = blank_student(settings.read_config(settings.find_config(Path("fast"))), source)
         student = _student(name, nlp, source, course, next(work.glob("vocabulary-*")))
         start = time.process_time()
-        for part in range(len(course)):
+        for part, batches in enumerate(feed(course, student)):
             fix_random_seed(part)
-            student.learn(course.batches(part), part / len(course), (part + 1) / len(course))
+            student.learn(batches, part / len(course), (part + 1) / len(course))
         training = time.process_time() - start
         set_precision(parser_of(nlp).model, "float32")  # Only BiLSTMs have a compiled twin.
         parsed(nlp, dev[:50])

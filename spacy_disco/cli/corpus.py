@@ -96,7 +96,7 @@ def run_job(
     # Ray shows each actor only its own GPU.
     device = min(gpu_id, 0) if ray else gpu_id
     worker = kind(partial(load_pipeline, model, encoder, device, precision), folder, surface)
-    workers = workers or (1 if gpu_id >= 0 else _cores())
+    workers = workers or (1 if gpu_id >= 0 else cpu_cores())
     with folder.claimed(job, replace(texts, limit=None).shards()) as earlier:
         for maker in earlier:
             note(
@@ -116,7 +116,7 @@ def run_job(
         note(f"{rejected:,} document(s) could not be parsed; see {output / folder.rejects.name}.")
 
 
-def _cores() -> int:
+def cpu_cores() -> int:
     """Those that this process may use, within a container's quota."""
     from joblib import cpu_count
 

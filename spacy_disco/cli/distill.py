@@ -23,7 +23,7 @@ from ..training.distilling.text import draw_text
 from ..training.distilling.vocabulary import count_words, vocabulary_name, write_vocabulary
 from ..training.output import drafting, recover, replace_folder
 from ..training.run import META_KEY, START_AGAIN, Run
-from .corpus import run_job
+from .corpus import cpu_cores, run_job
 from .loading import MODEL_HELP, Encoder, GpuId, load_pipeline, locate, parser_of
 from .terminal import note
 
@@ -31,6 +31,7 @@ _MARK = ".distill"
 _SHARD_CHARACTERS = 100_000
 _SHARD_WORDS = 18_000
 """About so many are in a shard."""
+_FEEDERS = 4
 
 
 def distill(
@@ -52,7 +53,7 @@ def distill(
     ] = None,
     config: Annotated[Path, typer.Option(help="The student's: a file or name.")] = Path("fast"),
     workers: Annotated[
-        int | None, typer.Option(min=1, help="For labelling. By default one for each core.")
+        int | None, typer.Option(min=1, help="Processes that label, and that feed a GPU.")
     ] = None,
     encoder: Encoder = None,
     gpu_id: GpuId = -1,
@@ -102,7 +103,8 @@ def distill(
         seed = student.config.interpolate()["training"]["seed"] or 0
         lessons = Course(shards, material.gold, material.avoided, epochs, gap_repeats, seed)
         student.meta[META_KEY] = mark = run.mark(len(lessons), 0.0)
-        teach(student, lessons, material, vocabulary, progress, mark["run"], note)
+        feeders = 0 if gpu_id < 0 else workers or min(_FEEDERS, cpu_cores() - 1)
+        teach(student, lessons, material, vocabulary, progress, mark["run"], note, feeders)
         with drafting(result) as draft:
             student.to_disk(draft)
             credits.add_credit(draft, sources)

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
+import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ..decoding.analysis import Decoder, Floats, Labels, Sentence
+from ..decoding.analysis import Decoder, Floats, Integers, Labels, Sentence
 from ..trees import Tree
 from ..trees.spans import Chain, tree_to_spans
 
@@ -77,13 +79,22 @@ def lengths_of(sentences: Sequence[Tree | Sentence], device: torch.device) -> Te
     return torch.tensor([len(sentence.words) for sentence in sentences], device=device)
 
 
-def pad_integers(rows: Sequence[Sequence[int]], fill: int, device: torch.device) -> Tensor:
+def to_tensor(array: NDArray[Any], device: torch.device) -> Tensor:
+    """Without waiting for a GPU to finish its work."""
+    return torch.from_numpy(array).to(device, non_blocking=True)
+
+
+def padded(rows: Sequence[Sequence[int]], fill: int = PADDING) -> Integers:
     """(batch, longest row)"""
     size = max(map(len, rows))
-    return torch.tensor([[*row, *[fill] * (size - len(row))] for row in rows], device=device)
+    return numpy.array([[*row, *[fill] * (size - len(row))] for row in rows], numpy.int64)
 
 
-def summed_loss(scores: Tensor, rows: Sequence[Sequence[int]]) -> Tensor:
-    """Cross-entropy, with a row of classes for each sentence. `scores`: (..., n, classes)"""
-    targets = pad_integers(rows, PADDING, scores.device)
+def pad_integers(rows: Sequence[Sequence[int]], fill: int, device: torch.device) -> Tensor:
+    return to_tensor(padded(rows, fill), device)
+
+
+def summed_loss(scores: Tensor, classes: Integers) -> Tensor:
+    """Cross-entropy. `scores`: (..., classes)"""
+    targets = to_tensor(classes, scores.device)
     return nn.functional.cross_entropy(scores.flatten(0, -2), targets.flatten(), reduction="sum")

@@ -12,7 +12,7 @@ from spacy_disco.decoding.cky import best_spans
 from spacy_disco.decoding.columns import GAPPED, Columns, Symbols
 from spacy_disco.decoding.order_search import best_orders
 from spacy_disco.decoding.pooling import best_parses, pool
-from spacy_disco.networks.heads.charts import SpanLogits, all_spans, gold_classes
+from spacy_disco.networks.heads.charts import SpanLogits, gold_classes
 from spacy_disco.networks.heads.reordering_parser import ReorderingParser
 from spacy_disco.trees import Tree
 from spacy_disco.trees.spans import spans_to_tree, tree_to_spans
@@ -59,7 +59,7 @@ def test_sure_scores_give_a_batch_its_trees(batch):
     batch = [Tree(tree.words, tree.labels, tree.parents) for tree in batch]
     labels, lengths = ReorderingParser.collect_labels(batch), list(map(len, batch))
     classes = numbered([(), *map(tuple, labels["phrases"])])
-    gold = gold_classes(batch, all_spans(torch.tensor(lengths), max(lengths)), classes)
+    gold = torch.from_numpy(gold_classes(batch, classes))
     logits = SpanLogits(20.0 * torch.nn.functional.one_hot(gold, len(classes)))
     given = [tree.canonical_order for tree in batch]
     orders = best_orders(numpy.zeros((0,) * 5, "f"), lengths, 1, 0, given)

@@ -33,14 +33,15 @@ def test_the_tasks_are_learned_and_padding_adds_no_loss():
     batch = [RICH, Tree.from_string("(S (V 0=go))")]
     tasks = SideTasks(8, 0.0, side_labels(batch))
     states, lengths = torch.randn(2, 3, 8), torch.tensor([3, 1])
-    apart = tasks.loss(states[:1], lengths[:1], batch[:1])
-    apart = apart + tasks.loss(states[1:, :1], lengths[1:], batch[1:])
-    assert tasks.loss(states, lengths, batch).isclose(apart)
+    apart = tasks.loss(states[:1], lengths[:1], tasks.targets(batch[:1]))
+    apart = apart + tasks.loss(states[1:, :1], lengths[1:], tasks.targets(batch[1:]))
+    targets = tasks.targets(batch)
+    assert tasks.loss(states, lengths, targets).isclose(apart)
 
     optimizer = torch.optim.Adam(tasks.parameters(), lr=0.05)
     for _ in range(60):
         optimizer.zero_grad()
-        tasks.loss(states, lengths, batch).backward()
+        tasks.loss(states, lengths, targets).backward()
         optimizer.step()
-    assert tasks.loss(states, lengths, batch) < apart / 20
+    assert tasks.loss(states, lengths, targets) < apart / 20
     assert tasks(states, lengths)[0].argmax(dim=2).tolist() == [[0, 0, 0], [2, 2, 2]]

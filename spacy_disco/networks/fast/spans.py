@@ -8,10 +8,9 @@ from torch import Tensor, nn
 
 from ...decoding.analysis import Floats, Integers, numbered
 from ...decoding.charts import NO_PHRASE
-from ...trees import Tree
 from ...trees.spans import Chain
-from ..head import PADDING, pad_integers, to_array
-from ..heads.charts import all_spans, gold_classes
+from ..head import PADDING, to_array, to_tensor
+from ..heads.charts import SpanTargets, all_spans
 from ..heads.spans import embed_jumps, jump_table
 from ..layers import BiLSTM, take_rows
 
@@ -47,12 +46,11 @@ class PhraseScorer(nn.Module):
         odds = odds + self.sizes.index_select(0, (last - first).clamp(max=_LONGEST - 1))
         return PhraseScores(self.output, spans, odds, *for_labels)
 
-    def loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
+    def loss(self, states: Tensor, lengths: Tensor, targets: SpanTargets) -> Tensor:
         """On the gold order. A chain that the scorer lacks is a phrase of no known label."""
-        orders = pad_integers([tree.canonical_order for tree in trees], 0, states.device)
+        known = ((targets.classes != NO_PHRASE) & (targets.classes != PADDING)).nonzero()[0]
+        orders, classes, phrases = (to_tensor(each, states.device) for each in (*targets, known))
         scores = self.scores(states, lengths, orders)
-        classes = gold_classes(trees, scores.spans, self.classes)
-        phrases = ((classes != NO_PHRASE) & (classes != PADDING)).nonzero()[:, 0]
         return nn.functional.binary_cross_entropy_with_logits(
             scores.all_odds, (classes != NO_PHRASE).float(), reduction="sum"
         ) + nn.functional.nll_loss(scores.of_labels(phrases), classes[phrases] - 1, reduction="sum")

@@ -13,9 +13,11 @@ from itertools import chain
 
 import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ...trees.words import plain_spelling
+from ..head import to_tensor
 
 _HASHED_ROWS = 8192
 """For shapes and affixes. The row for an unknown word follows, and then those of the known."""
@@ -56,13 +58,18 @@ class WordTable(nn.Module):
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """-> (words, width)"""
+        return self.embed(self.rows_of(sentences))
+
+    def rows_of(self, sentences: Sequence[Sequence[str]]) -> NDArray[numpy.int32]:
         packed = bytearray().join(map(self._rows, chain.from_iterable(sentences)))
-        rows = torch.from_numpy(numpy.frombuffer(packed, numpy.int32).reshape(-1, _ROWS.size // 4))
-        if self.training:
-            rows[torch.rand(len(rows)) < self.dropout, 0] = _UNKNOWN
-        rows = rows.to(self.table.device)
+        return numpy.frombuffer(packed, numpy.int32).reshape(-1, _ROWS.size // 4)
+
+    def embed(self, found: NDArray[numpy.int32]) -> Tensor:
+        rows = to_tensor(found, self.table.device)
         if not self.training:
             return nn.functional.embedding_bag(rows, self.table, mode="sum")
+        rows = rows.clone()
+        rows[:, 0].masked_fill_(torch.rand(len(rows), device=rows.device) < self.dropout, _UNKNOWN)
         distinct, places = rows.unique(return_inverse=True)
         table = nn.functional.embedding(distinct, self.table, sparse=self.has_sparse_gradient)
         return nn.functional.embedding_bag(places, table, mode="sum")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from ...decoding.analysis import Integers
 from ...decoding.edge_scores import (
     BACKWARD,
     FORWARD,
@@ -12,7 +13,8 @@ from ...decoding.edge_scores import (
     SPAN_KIND,
     edge_classes,
 )
-from ..head import IMPOSSIBLE, PADDING, pad_integers
+from ...trees import Tree
+from ..head import IMPOSSIBLE, padded, to_tensor
 from ..layers import append_vector, at_distances, biaffine, distance_bias
 
 
@@ -57,8 +59,11 @@ class ActionScorer(nn.Module):
         scores = torch.where(is_no_head, no_head, scores)
         return scores.flatten(3).float().log_softmax(dim=3).view_as(scores)
 
-    def loss(self, states: Tensor, lengths: Tensor, orders: Sequence[Sequence[int]]) -> Tensor:
-        rows = [row for order in orders for row in edge_classes(order).tolist()]
-        targets = pad_integers(rows, PADDING, states.device)
+    def targets(self, trees: Sequence[Tree]) -> Integers:
+        orders = (tree.canonical_order for tree in trees)
+        return padded([row for order in orders for row in edge_classes(order).tolist()])
+
+    def loss(self, states: Tensor, lengths: Tensor, targets: Integers) -> Tensor:
         scores = self(states, lengths).flatten(3).flatten(0, 2)
-        return nn.functional.nll_loss(scores, targets.flatten(), reduction="sum")
+        classes = to_tensor(targets, states.device).flatten()
+        return nn.functional.nll_loss(scores, classes, reduction="sum")

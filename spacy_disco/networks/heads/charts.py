@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy
 import torch
@@ -11,7 +12,7 @@ from ...decoding.analysis import Floats, Integers
 from ...decoding.charts import NO_PHRASE
 from ...trees import Tree
 from ...trees.spans import Chain, tree_to_spans
-from ..head import PADDING, to_array
+from ..head import PADDING, padded, to_array
 from ..layers import length_mask
 
 
@@ -34,11 +35,22 @@ def all_spans(lengths: Tensor, size: int) -> Tensor:
     return length_mask(lengths, size)[:, None, :].expand(-1, size, -1).triu().nonzero()
 
 
-def gold_classes(trees: Sequence[Tree], spans: Tensor, classes: Mapping[Chain, int]) -> Tensor:
+def gold_classes(trees: Sequence[Tree], classes: Mapping[Chain, int]) -> Integers:
     """Each span's class in the canonical order, or `PADDING` if there is none for its chain."""
     size = max(map(len, trees))
     chart = numpy.full((len(trees), size, size), NO_PHRASE, dtype=numpy.int64)
     for number, tree in enumerate(trees):
         for (start, end), chain in tree_to_spans(tree).items():
             chart[number, start, end - 1] = classes.get(chain, PADDING)
-    return torch.as_tensor(chart, device=spans.device)[spans.unbind(dim=1)]
+    is_word = numpy.arange(size) < numpy.array([len(tree) for tree in trees])[:, None, None]
+    return chart[is_word & numpy.tri(size, dtype=bool).T]
+
+
+class SpanTargets(NamedTuple):
+    orders: Integers
+    classes: Integers
+
+    @staticmethod
+    def of(trees: Sequence[Tree], classes: Mapping[Chain, int]) -> "SpanTargets":
+        orders = padded([tree.canonical_order for tree in trees], 0)
+        return SpanTargets(orders, gold_classes(trees, classes))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy
 import torch
@@ -11,7 +12,7 @@ from ...decoding.analysis import Floats, Integers, Labels, numbered
 from ...decoding.nodes import MAX_STEPS, Nodes
 from ...decoding.relations import NO_EDGE, node_classes
 from ...trees import Tree
-from ..head import PADDING, to_array
+from ..head import PADDING, summed_loss, to_array, to_tensor
 
 _ROUNDS = 2
 _EDGE_WIDTH = 48
@@ -26,6 +27,13 @@ def node_labels(trees: Sequence[Tree]) -> Labels:
         return {}
     found = {"nodes": {label for tree in trees for label in tree.labels}, "secondary": edges}
     return {name: [[value] for value in sorted(values)] for name, values in found.items()}
+
+
+class NodeTargets(NamedTuple):
+    nodes: Nodes
+    functions: Integers
+    edges: dict[tuple[int, int], int]
+    """The class of each secondary edge, by its child and its parent."""
 
 
 class NodeScorer(nn.Module):
@@ -53,7 +61,7 @@ class NodeScorer(nn.Module):
     def forward(self, states: Tensor, nodes: Nodes) -> Tensor:
         """(batch, n, input_width) -> (nodes, width)"""
         labels, parents, words, bounds = (
-            torch.as_tensor(array, device=states.device)
+            to_tensor(array, states.device)
             for array in (nodes.labels, nodes.parents, nodes.words, nodes.bounds)
         )
         firsts, lasts, inner = self.words(states.flatten(0, 1)).chunk(3, dim=1)
@@ -63,7 +71,8 @@ class NodeScorer(nn.Module):
             + lasts.index_select(0, words[bounds[1:] - 1])
             + nn.functional.embedding_bag(words, inner.contiguous(), bounds[:-1], mode="mean")
         )
-        shares = torch.bincount(parents, minlength=len(parents)).clamp(min=1).rsqrt()[:, None]
+        counts = numpy.bincount(nodes.parents, minlength=len(parents))
+        shares = to_tensor(counts, states.device).clamp(min=1).rsqrt()[:, None]
         for norm, layer in zip(self.norms, self.rounds, strict=True):
             own = norm(vectors)
             children = torch.zeros_like(own).index_add(0, parents, own) * shares
@@ -71,34 +80,38 @@ class NodeScorer(nn.Module):
             vectors = own + self.dropout(nn.functional.gelu(heard))
         return vectors
 
-    def loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
-        """On the gold trees. Functions that the scorer lacks are ignored."""
-        firsts = [number * states.shape[1] for number in range(len(trees))]
-        nodes = Nodes.of(trees, firsts, self.classes)
-        vectors = self(states, nodes)
-        names = [name or "" for tree in trees for name in tree.functions]
-        loss = _loss(
-            self.functions(vectors), [self.function_classes.get(n, PADDING) for n in names]
-        )
-        if self.edges is None:
-            return loss
-        gold = {
+    def targets(self, trees: Sequence[Tree]) -> NodeTargets:
+        """Functions that the scorer lacks are ignored."""
+        size = max(map(len, trees))
+        nodes = Nodes.of(trees, range(0, size * len(trees), size), self.classes)
+        names = (name or "" for tree in trees for name in tree.functions)
+        functions = numpy.array([self.function_classes.get(name, PADDING) for name in names])
+        edges = {
             (child + offset, parent + offset): self.edge_classes.get(name or "", PADDING)
             for tree, offset in zip(trees, nodes.offsets.tolist(), strict=False)
             for child, parent, name in tree.secondary_edges
         }
+        return NodeTargets(nodes, functions, edges)
+
+    def loss(self, states: Tensor, targets: NodeTargets) -> Tensor:
+        """On the gold trees."""
+        nodes, functions, gold = targets
+        vectors = self(states, nodes)
+        loss = summed_loss(self.functions(vectors), functions)
+        if self.edges is None:
+            return loss
         is_child = numpy.zeros(len(nodes.labels), bool)
         is_child[[child for child, _ in gold]] = True
         if self.gate is not None:
             odds = self.gate(vectors)[:, 0].float()
             loss = loss + nn.functional.binary_cross_entropy_with_logits(
-                odds, torch.as_tensor(is_child).to(odds), reduction="sum"
+                odds, to_tensor(is_child, odds.device).float(), reduction="sum"
             )
         pairs = nodes.pairs(is_child | (NodeLogits(self, vectors).children() > 0))
-        targets = numpy.full(len(pairs), NO_EDGE)
+        classes = numpy.full(len(pairs), NO_EDGE)
         rows = is_child[pairs[:, 0]].nonzero()[0]
-        targets[rows] = [gold.get((child, at), NO_EDGE) for child, at, _ in pairs[rows].tolist()]
-        return loss + _loss(self.edges(vectors, pairs), targets)
+        classes[rows] = [gold.get((child, at), NO_EDGE) for child, at, _ in pairs[rows].tolist()]
+        return loss + summed_loss(self.edges(vectors, pairs), classes)
 
 
 class _EdgeScorer(nn.Module):
@@ -112,7 +125,7 @@ class _EdgeScorer(nn.Module):
 
     def forward(self, vectors: Tensor, pairs: Integers) -> Tensor:
         """(nodes, width), (pairs, 3) -> (pairs, classes)"""
-        children, parents, ways = torch.as_tensor(pairs, device=vectors.device).unbind(dim=1)
+        children, parents, ways = to_tensor(pairs, vectors.device).unbind(dim=1)
         child, child_gate, parent, parent_gate = (
             role.index_select(0, rows)
             for role, rows in zip(
@@ -141,8 +154,3 @@ class NodeLogits:
     def edges(self, pairs: Integers) -> Floats:
         assert self.scorer.edges is not None
         return to_array(self.scorer.edges(self.vectors, pairs))
-
-
-def _loss(scores: Tensor, classes: Sequence[int] | Integers) -> Tensor:
-    targets = torch.as_tensor(classes, device=scores.device)
-    return nn.functional.cross_entropy(scores, targets, reduction="sum")

@@ -17,10 +17,14 @@ from ...trees import Tree
 from ..head import Head, lengths_of, to_array
 from ..layers import Context
 from .actions import ActionScorer
+from .charts import SpanTargets
 from .nodes import NodeLogits, NodeScorer, node_labels
 from .side_tasks import SideTasks, side_labels
 from .spans import SpanScorer
 from .tagger import Tagger
+
+Targets = dict[str, Any]
+"""What each scorer is to learn from a batch. They hold no tensors, so any process can make them."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ class Reorderer(Head):
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
         states, lengths = self._states(vectors, trees)
-        return self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
+        return self.actions.loss(states, lengths, self.actions.targets(trees))
 
     def score(self, vectors: Tensor, lengths: Tensor) -> HeadScores:
         return HeadScores(self, self.context(vectors, lengths), lengths)
@@ -117,17 +121,25 @@ class ReorderingParser(Reorderer):
         return {"tagger.output": labels["tags"], "spans.output": [[], *labels["phrases"]]}
 
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
-        return self.loss_of_states(*self._states(vectors, trees), trees)
+        return self.loss_of_states(*self._states(vectors, trees), self.targets(trees))
 
-    def loss_of_states(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
+    def targets(self, trees: Sequence[Tree]) -> Targets:
+        return {
+            "tags": self.tagger.targets(trees),
+            "actions": self.actions.targets(trees),
+            "spans": SpanTargets.of(trees, self.spans.classes),
+            "side": self.side_tasks.targets(trees) if self.side_weight else None,
+        }
+
+    def loss_of_states(self, states: Tensor, lengths: Tensor, targets: Targets) -> Tensor:
         loss = (
-            self.tagger.loss(states, trees)
-            + self.actions.loss(states, lengths, [tree.canonical_order for tree in trees])
-            + self.spans.loss(states, lengths, trees)
+            self.tagger.loss(states, targets["tags"])
+            + self.actions.loss(states, lengths, targets["actions"])
+            + self.spans.loss(states, lengths, targets["spans"])
         )
         if not self.side_weight:
             return loss
-        return loss + self.side_weight * self.side_tasks.loss(states, lengths, trees)
+        return loss + self.side_weight * self.side_tasks.loss(states, lengths, targets["side"])
 
 
 class RelationParser(ReorderingParser):
@@ -156,6 +168,9 @@ class RelationParser(ReorderingParser):
             "nodes.edges.output": [[], *labels.get("secondary", ())],
         }
 
-    def loss_of_states(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
-        loss = super().loss_of_states(states, lengths, trees)
-        return loss if self.nodes is None else loss + self.nodes.loss(states, trees)
+    def targets(self, trees: Sequence[Tree]) -> Targets:
+        return super().targets(trees) | {"nodes": self.nodes and self.nodes.targets(trees)}
+
+    def loss_of_states(self, states: Tensor, lengths: Tensor, targets: Targets) -> Tensor:
+        loss = super().loss_of_states(states, lengths, targets)
+        return loss if self.nodes is None else loss + self.nodes.loss(states, targets["nodes"])

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor, nn
 
-from ...decoding.analysis import Labels
+from ...decoding.analysis import Integers, Labels
 from ...trees import ROOT, Tree
-from ..head import IMPOSSIBLE, PADDING, TrainingOnly, summed_loss
+from ..head import IMPOSSIBLE, PADDING, TrainingOnly, padded, summed_loss
 from ..layers import at_distances, biaffine, distance_bias, length_mask
 
 _POINTER_WIDTH = 128
@@ -88,7 +88,7 @@ class SideTasks(TrainingOnly):
         possible = torch.stack([offsets <= 0, offsets >= 0]) & is_word
         return (scores + at_distances(self.distance, offsets)).masked_fill(~possible, IMPOSSIBLE)
 
-    def loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
+    def targets(self, trees: Sequence[Tree]) -> dict[str, Integers]:
         pointers, answers = [], []
         for tree in trees:
             words = range(len(tree))
@@ -103,8 +103,14 @@ class SideTasks(TrainingOnly):
                     "morphology": tree.morphology,
                 }
             )
-        total = _POINTER_WEIGHT * summed_loss(self(states, lengths), pointers)
+        targets = {"pointers": padded(pointers)}
         for task, classes in self.classes.items():
             rows = [[classes.get(value or "", PADDING) for value in of[task]] for of in answers]
-            total = total + _CLASS_WEIGHT * summed_loss(self.classifiers[task](states), rows)
+            targets[task] = padded(rows)
+        return targets
+
+    def loss(self, states: Tensor, lengths: Tensor, targets: dict[str, Integers]) -> Tensor:
+        total = _POINTER_WEIGHT * summed_loss(self(states, lengths), targets["pointers"])
+        for task, classifier in self.classifiers.items():
+            total = total + _CLASS_WEIGHT * summed_loss(classifier(states), targets[task])
         return total

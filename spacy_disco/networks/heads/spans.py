@@ -7,11 +7,10 @@ from torch import Tensor, nn
 
 from ...decoding.analysis import numbered
 from ...decoding.charts import NO_PHRASE
-from ...trees import Tree
 from ...trees.spans import Chain
-from ..head import pad_integers
+from ..head import summed_loss, to_tensor
 from ..layers import BiLSTM, append_vector, take_rows
-from .charts import SpanLogits, all_spans, gold_classes
+from .charts import SpanLogits, SpanTargets, all_spans
 
 _MAX_JUMP = 8
 _SPANS_AT_ONCE = 256
@@ -64,12 +63,10 @@ class SpanScorer(nn.Module):
         last, last_gate = (half.index_select(0, rows[:, 1]) for half in lasts.chunk(2, dim=1))
         return self.output(nn.functional.gelu(torch.addcmul(first + last, first_gate, last_gate)))
 
-    def loss(self, states: Tensor, lengths: Tensor, trees: Sequence[Tree]) -> Tensor:
+    def loss(self, states: Tensor, lengths: Tensor, targets: SpanTargets) -> Tensor:
         """On the gold order. Chains that the scorer lacks are ignored."""
-        orders = pad_integers([tree.canonical_order for tree in trees], 0, states.device)
-        scores, spans = self(states, lengths, orders)
-        targets = gold_classes(trees, spans, self.classes)
-        return nn.functional.cross_entropy(scores, targets, reduction="sum")
+        scores, _ = self(states, lengths, to_tensor(targets.orders, states.device))
+        return summed_loss(scores, targets.classes)
 
 
 def jump_table(width: int) -> nn.Parameter:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from torch import Tensor, nn
 
-from ...decoding.analysis import Labels, numbered
+from ...decoding.analysis import Integers, Labels, numbered
 from ...trees import Tree
-from ..head import PADDING, summed_loss
+from ..head import PADDING, padded, summed_loss
 
 
 class Tagger(nn.Module):
@@ -15,7 +15,10 @@ class Tagger(nn.Module):
         self.classes = numbered(tag for (tag,) in labels["tags"])
         self.output = nn.Linear(width, len(self.classes))
 
-    def loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
-        """`states`: (batch, n, width). Tags that the tagger lacks are ignored."""
-        rows = [[self.classes.get(tag, PADDING) for tag in tree.tags] for tree in trees]
-        return summed_loss(self.output(states), rows)
+    def targets(self, trees: Sequence[Tree]) -> Integers:
+        """Tags that the tagger lacks are ignored."""
+        return padded([[self.classes.get(tag, PADDING) for tag in tree.tags] for tree in trees])
+
+    def loss(self, states: Tensor, targets: Integers) -> Tensor:
+        """`states`: (batch, n, width)"""
+        return summed_loss(self.output(states), targets)

@@ -35,7 +35,8 @@ class ContinuousParser(Head):
     def loss(self, vectors: Tensor, trees: Sequence[Tree]) -> Tensor:
         continuous = [reorder(tree) for tree in trees]
         states = self.attention(vectors, lengths_of(trees, vectors.device))
-        return self.tagger.loss(states[:, 1:-1], continuous) + self.phrase_loss(states, continuous)
+        of_tags = self.tagger.loss(states[:, 1:-1], self.tagger.targets(continuous))
+        return of_tags + self.phrase_loss(states, continuous)
 
 
 @dataclass(frozen=True)

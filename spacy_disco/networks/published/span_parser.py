@@ -11,6 +11,7 @@ from ...decoding.analysis import Labels
 from ...decoding.charts import NO_PHRASE, best_cells
 from ...decoding.published.continuous import ContinuousDecoder, by_chart
 from ...trees import Tree
+from ..head import to_tensor
 from ..heads.charts import SpanLogits, all_spans, gold_classes
 from .continuous_parser import ContinuousParser, ContinuousScores
 
@@ -60,8 +61,8 @@ class SpanParser(ContinuousParser):
 
     def phrase_loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
         lengths = list(map(len, trees))
-        scores, spans = self(states, lengths)
-        gold = gold_classes(trees, spans, self.classes).clamp(min=NO_PHRASE)
+        scores, _ = self(states, lengths)
+        gold = to_tensor(gold_classes(trees, self.classes), states.device).clamp(min=NO_PHRASE)
         return margin_loss(scores, lengths, gold)
 
     def score(self, vectors: Tensor, lengths: Tensor) -> "_Scores":

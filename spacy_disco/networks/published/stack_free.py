@@ -125,7 +125,7 @@ class StackFreeParser(Head):
                 state.label(gold.get(state.focus, NO_LABEL))
                 best_labels.append(self.classes.get(gold.get(state.focus, NO_LABEL), PADDING))
 
-        total = self.tagger.loss(states, trees)
+        total = self.tagger.loss(states, self.tagger.targets(trees))
         for score, wanted in (
             (self._score_structure, best_actions),
             (self._score_labels, best_labels),

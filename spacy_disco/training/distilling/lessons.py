@@ -18,7 +18,7 @@ from .teacher import states_file
 _SHARDS_AT_ONCE = 5
 _LONGEST = 100
 """Longer sentences cost much and teach little, as few are real ones."""
-_BATCH_WORDS = 1000
+BATCH_WORDS = 1000
 
 
 class Lesson(NamedTuple):
@@ -47,7 +47,7 @@ class Course:
         """In parts."""
         return max(1, round(self.epochs * self.parts_of_an_epoch))
 
-    def batches(self, part: int) -> list[list[Lesson]]:
+    def batches(self, part: int, words: int = BATCH_WORDS) -> list[list[Lesson]]:
         """Of sentences of like length, in random order. They depend on nothing that came before."""
         epoch, place = divmod(part, self.parts_of_an_epoch)
         random = Random(f"{self.seed} {epoch}")
@@ -61,7 +61,7 @@ class Course:
             times = 1 if list(order) == sorted(order) else int(self.gap_repeats + random.random())
             drawn += [lesson] * times * (len(order) <= _LONGEST)
         drawn.sort(key=lambda lesson: len(lesson.tree) * random.uniform(1, 1.15))
-        batches = list(_in_batches(drawn))
+        batches = list(_in_batches(drawn, words))
         return random.sample(batches, len(batches))
 
     def taught(self, shard: Path) -> Iterator[Lesson]:
@@ -79,13 +79,13 @@ class Course:
             start += len(tree)
 
 
-def _in_batches(lessons: Sequence[Lesson]) -> Iterator[list[Lesson]]:
+def _in_batches(lessons: Sequence[Lesson], size: int) -> Iterator[list[Lesson]]:
     batch: list[Lesson] = []
     words = 0
     for lesson in lessons:
         batch.append(lesson)
         words += len(lesson.tree)
-        if words >= _BATCH_WORDS:
+        if words >= size:
             yield batch
             batch, words = [], 0
     if batch:

@@ -1,25 +1,28 @@
 """A fast parser's modules with their optimizers, and one step of learning."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 import torch
+from numpy.typing import NDArray
 from spacy.util import minibatch
 from torch import Tensor, nn
 
+from ...decoding.analysis import Integers
 from ...models.parser import ParserModel, head_shim
 from ...models.word_table import table_shim
-from ...networks.head import lengths_of
-from ...networks.layers import length_mask
-from .lessons import Lesson
+from ...networks.head import to_tensor
+from ...networks.heads.reordering_parser import Targets
+from .lessons import BATCH_WORDS, Lesson
 from .muon import Muon
 
+_GPU_BATCH_WORDS = 3000
 _WARMUP = 0.02
 _DECAY = 0.6
 """The share of the training over which the rates fall to nothing."""
-_TYPICAL_WORDS = 2000
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,20 @@ class Recipe:
     uses_muon: bool = True
 
 
+class Batch(NamedTuple):
+    """Lessons as arrays."""
+
+    lengths: Integers
+    rows: NDArray[numpy.int32]
+    """Each word's, in the table."""
+    places: Integers
+    """Each word's, in the padded batch."""
+    targets: Targets
+    states: NDArray[numpy.float16] | None
+    taught: Integers
+    """The places of the words that have states."""
+
+
 class Student:
     """It trains in torch alone: the table's gradient stays sparse, and no Doc is made."""
 
@@ -40,6 +57,7 @@ class Student:
         self.shims = table_shim(model.get_ref("tok2vec")), head_shim(model)
         self.table, self.head = (shim.module for shim in self.shims)
         self.device, self.recipe = self.shims[1].device, recipe
+        self.batch_words = _GPU_BATCH_WORDS if self.device.type == "cuda" else BATCH_WORDS
         width = self.head.context.norm.normalized_shape[0]
         self.imitation = nn.Linear(width, max(1, teacher_width), device=self.device)
         self.modules = nn.ModuleList([self.table, self.head, self.imitation])
@@ -64,7 +82,7 @@ class Student:
             optimizers.append((Muon(list(inner), recipe.weight_decay), recipe.rate))
         return optimizers
 
-    def learn(self, batches: Sequence[Sequence[Lesson]], start: float, end: float) -> float:
+    def learn(self, batches: Sequence[Batch], start: float, end: float) -> float:
         """These take the training from one share of it to another. Returns the loss of a word."""
         steps = list(minibatch(batches, self.recipe.batches_of_a_step))
         total = torch.zeros((), device=self.device)
@@ -74,7 +92,7 @@ class Student:
             progress = start + (end - start) * (number + 0.5) / len(steps)
             for batch in step:
                 loss = self._loss(batch)
-                (loss / _TYPICAL_WORDS).backward()
+                (loss / (self.batch_words * self.recipe.batches_of_a_step)).backward()
                 total += loss.detach()
             nn.utils.clip_grad_norm_(self.dense, 1.0, foreach=True)
             for optimizer, rate in self.optimizers:
@@ -85,24 +103,36 @@ class Student:
                 optimizer.zero_grad()
         self.table.has_sparse_gradient = False
         self.head.weights_changed()
-        return float(total) / max(1, sum(len(each.tree) for batch in batches for each in batch))
+        return float(total) / max(1, sum(len(batch.rows) for batch in batches))
 
-    def _loss(self, batch: Sequence[Lesson]) -> Tensor:
-        trees = [lesson.tree for lesson in batch]
-        lengths = lengths_of(trees, self.device)
-        is_word = length_mask(lengths, max(map(len, trees)))
-        words = self.table([tree.words for tree in trees])
-        vectors = words.new_zeros(*is_word.shape, words.shape[1]).index_put((is_word,), words)
+    def prepare(self, lessons: Sequence[Lesson]) -> Batch:
+        trees = [lesson.tree for lesson in lessons]
+        lengths = numpy.array(list(map(len, trees)))
+        is_word = numpy.arange(lengths.max()) < lengths[:, None]
+        has_states = numpy.array([lesson.states is not None for lesson in lessons])
+        known = [lesson.states for lesson in lessons if lesson.states is not None]
+        return Batch(
+            lengths,
+            self.table.rows_of([tree.words for tree in trees]),
+            numpy.flatnonzero(is_word),
+            self.head.targets(trees),
+            numpy.concatenate(known) if known else None,
+            numpy.flatnonzero(is_word & has_states[:, None]),
+        )
+
+    def _loss(self, batch: Batch) -> Tensor:
+        lengths, places, taught = (
+            to_tensor(array, self.device) for array in (batch.lengths, batch.places, batch.taught)
+        )
+        words, shape = self.table.embed(batch.rows), (len(lengths), int(batch.lengths.max()))
+        vectors = words.new_zeros(math.prod(shape), words.shape[1]).index_copy(0, places, words)
         with self.head.mixed_precision(self.device):
-            states = self.head.context(vectors, lengths)
-            loss: Tensor = self.head.loss_of_states(states, lengths, trees)
-            known = [lesson.states for lesson in batch if lesson.states is not None]
-            if known and self.recipe.state_weight:
-                has_states = [lesson.states is not None for lesson in batch]
-                rows = is_word & torch.tensor(has_states, device=self.device)[:, None]
-                own = states.flatten(0, 1).index_select(0, rows.flatten().nonzero()[:, 0])
-                wanted = torch.from_numpy(numpy.concatenate(known)).to(self.device).float()
-                distance = nn.functional.mse_loss(self.imitation(own), wanted, reduction="sum")
+            states = self.head.context(vectors.unflatten(0, shape), lengths)
+            loss: Tensor = self.head.loss_of_states(states, lengths, batch.targets)
+            if batch.states is not None and self.recipe.state_weight:
+                own = self.imitation(states.flatten(0, 1).index_select(0, taught))
+                wanted = to_tensor(batch.states, self.device).float()
+                distance = nn.functional.mse_loss(own, wanted, reduction="sum")
                 loss = loss + self.recipe.state_weight * distance / wanted.shape[1]
         return loss
 

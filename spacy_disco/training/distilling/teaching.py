@@ -20,6 +20,7 @@ from ...models.word_table import TABLE_NAME
 from ...networks.fast.parser import FastParser
 from ...trees import Tree
 from ..corpus import gold_tokens_example
+from .feeding import feed
 from .lessons import Course
 from .material import Material
 from .progress import restore_progress, save_progress
@@ -59,6 +60,7 @@ def teach(
     progress: Path,
     run: str,
     note: Callable[[str], None],
+    workers: int = 0,
 ) -> None:
     """Train the pipeline's parser, going on from the `progress` of this `run`, and calibrate it."""
     parser: Any = nlp.get_pipe(PARSER)
@@ -67,9 +69,9 @@ def teach(
     note(f"Going on after part {done:,}." if done else f"Training in {len(course):,} parts.")
     watched = material.dev[:: -(-len(material.dev) // _WATCHED)]
     due = time.monotonic() + _SAVE_SECONDS
-    for part in range(done, len(course)):
+    for part, batches in enumerate(feed(course, student, done, workers), done):
         fix_random_seed(course.seed + part)
-        loss = student.learn(course.batches(part), part / len(course), (part + 1) / len(course))
+        loss = student.learn(batches, part / len(course), (part + 1) / len(course))
         is_last = part + 1 == len(course)
         if is_last or time.monotonic() >= due:
             save_progress(progress, run, part + 1, student)

@@ -154,7 +154,7 @@ class _Nodes:
         vectors = self.labels[nodes.labels]
         sums.add_words(linear(states, self.words), words, nodes.bounds, vectors)
         counts = numpy.maximum(numpy.bincount(nodes.parents), 1, dtype=numpy.float32)
-        shares = (counts**-0.5).astype(numpy.float32)
+        shares = (counts**-0.5).astype(numpy.float32, copy=False)
         for norm, layer in self.rounds:
             heard = sums.with_neighbours(sums.normalized(vectors, *norm), nodes.parents, shares)
             vectors += gelu(linear(heard, layer))

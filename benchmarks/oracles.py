@@ -23,6 +23,8 @@ class Replay:
     failures: int = 0
     memory_sizes: Counter[int] = field(default_factory=Counter)
     """Over the states of the static oracle."""
+    agreements: Counter[bool] = field(default_factory=Counter)
+    """Whether the authors' dynamic oracle chooses the same, in those states that have a choice."""
 
 
 def replay(trees: Iterable[Tree]) -> Replay:
@@ -30,15 +32,18 @@ def replay(trees: Iterable[Tree]) -> Replay:
     for tree in map(move_punctuation, trees):
         rebuilt = [_attach_juxtapose(tree)]
         gold = stack_free.tree_constituents(tree)
-        for oracle in (stack_free.static_oracle, stack_free.dynamic_oracle):
+        for oracle in stack_free.ORACLES.values():
             state = stack_free.State(len(tree))
             while not state.is_final:
-                state.apply(oracle(state, gold))
+                action = oracle(state, gold)
+                if oracle is stack_free.static_oracle and len(state.structural_actions()) > 1:
+                    result.agreements[action == stack_free.dynamic_oracle(state, gold)] += 1
+                state.apply(action)
                 state.label(gold.get(state.focus, stack_free.NO_LABEL))
                 result.memory_sizes[len(state.memory)] += oracle is stack_free.static_oracle
             rebuilt.append(state.to_tree(tree.words, tree.tags))
         result.trees += 1
-        result.failures += rebuilt != [Tree(tree.words, tree.labels, tree.parents)] * 3
+        result.failures += rebuilt != [Tree(tree.words, tree.labels, tree.parents)] * len(rebuilt)
     return result
 
 
@@ -57,7 +62,9 @@ def main(treebanks: list[str]) -> None:
         few = sum(count for size, count in result.memory_sizes.items() if size < _FEW_ITEMS)
         print(
             f"{treebank}: {result.trees:,} trees, {result.failures} not rebuilt; the memory holds "
-            f"fewer than {_FEW_ITEMS} items in {few / result.memory_sizes.total():.2%} of states"
+            f"fewer than {_FEW_ITEMS} items in {few / result.memory_sizes.total():.2%} of states; "
+            f"the dynamic oracle contradicts the static one in "
+            f"{result.agreements[False] / result.agreements.total():.1%} of its choices"
         )
     raise typer.Exit(failures > 0)
 

@@ -4,7 +4,7 @@ An item is a set of words, kept as the bits of an int. Steps alternate: a struct
 new focus, and then the focus gets a label or none. The last label starts with ROOT.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import TreeError
@@ -101,14 +101,31 @@ def static_oracle(state: State, gold: Constituents) -> int:
 
 
 def dynamic_oracle(state: State, gold: Constituents) -> int:
-    """From any state, an action that loses no gold constituent that can still be built."""
+    """From any state, an action that loses no gold constituent that can still be built.
+
+    It works towards the next such constituent alone, so it often shifts where the static oracle
+    combines.
+    """
+    for words in _reachable(state, gold):
+        inside = [item for item in state.memory if (item | state.focus) & ~words == 0]
+        return inside[-1] if inside else SHIFT
+    raise TreeError("the state has no structural action left")
+
+
+def eager_oracle(state: State, gold: Constituents) -> int:
+    """A dynamic oracle that agrees with the static one on all of that one's path."""
+    return static_oracle(state, {words: gold[words] for words in _reachable(state, gold)})
+
+
+def _reachable(state: State, gold: Constituents) -> Iterator[int]:
     items = [state.focus, *state.memory]
     for words in gold:
         is_ahead = words.bit_length() >= state.next_word and words != state.focus
         if is_ahead and all(item & words in (0, item) for item in items):
-            inside = [item for item in state.memory if (item | state.focus) & ~words == 0]
-            return inside[-1] if inside else SHIFT
-    raise TreeError("the state has no structural action left")
+            yield words
+
+
+ORACLES = {"static": static_oracle, "dynamic": dynamic_oracle, "eager": eager_oracle}
 
 
 def boundaries(item: int) -> tuple[int, int, int, int]:

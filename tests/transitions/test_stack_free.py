@@ -12,6 +12,7 @@ from spacy_disco.transitions.stack_free import (
     State,
     boundaries,
     dynamic_oracle,
+    eager_oracle,
     static_oracle,
     tree_constituents,
 )
@@ -55,7 +56,7 @@ def test_any_legal_sequence_ends_in_a_tree(data, length):
 
 @settings(max_examples=400)
 @given(st.data(), trees(max_words=7))
-def test_the_dynamic_oracle_is_optimal_from_any_state(data, tree):
+def test_the_dynamic_oracles_are_optimal_from_any_state(data, tree):
     gold = tree_constituents(tree)
     state = wander(data, len(tree), data.draw(st.integers(0, 2 * len(tree) - 2)))
 
@@ -67,7 +68,18 @@ def test_the_dynamic_oracle_is_optimal_from_any_state(data, tree):
         return max(((new in gold) + most_to_gain(rest, new) for rest, new in futures), default=0)
 
     best = most_to_gain(frozenset(state.memory), state.focus)
-    assert len(follow(dynamic_oracle, copy.deepcopy(state), gold).constituents) == best
+    for oracle in (dynamic_oracle, eager_oracle):
+        assert len(follow(oracle, copy.deepcopy(state), gold).constituents) == best
+
+
+@given(trees(max_words=14))
+def test_the_eager_oracle_takes_the_static_oracles_path(tree):
+    state, gold = State(len(tree)), tree_constituents(tree)
+    while not state.is_final:
+        action = static_oracle(state, gold)
+        assert eager_oracle(state, gold) == action
+        state.apply(action)
+        state.label(gold.get(state.focus, NO_LABEL))
 
 
 def test_illegal_actions_are_refused():

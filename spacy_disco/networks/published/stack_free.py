@@ -12,9 +12,9 @@ from ...decoding.published.stack_free import StackFreeDecoder, run
 from ...errors import check_choice
 from ...transitions.stack_free import (
     NO_LABEL,
+    ORACLES,
     State,
     boundaries,
-    dynamic_oracle,
     static_oracle,
     tree_constituents,
 )
@@ -57,7 +57,7 @@ class _Questions:
 
 
 class StackFreeParser(Head):
-    """With the dynamic oracle, a share `exploration` of the sentences follows sampled actions."""
+    """With a dynamic oracle, a share `exploration` of the sentences follows sampled actions."""
 
     builds_trees = True
 
@@ -75,8 +75,9 @@ class StackFreeParser(Head):
         score_scale: float,
     ) -> None:
         super().__init__()
-        check_choice("oracle", oracle, ("static", "dynamic"))
-        self.exploration = exploration if oracle == "dynamic" else 0.0
+        check_choice("oracle", oracle, tuple(ORACLES))
+        self.oracle = ORACLES[oracle]
+        self.exploration = 0.0 if oracle == "static" else exploration
         self.score_scale = score_scale
         self.chains = chains_of(labels)
         self.classes = numbered(self.chains)
@@ -115,7 +116,7 @@ class StackFreeParser(Head):
         for number, tree in enumerate(trees):
             gold, state = tree_constituents(tree), State(len(tree))
             while not state.is_final:
-                best = (dynamic_oracle if number in sampled else static_oracle)(state, gold)
+                best = (self.oracle if number in sampled else static_oracle)(state, gold)
                 actions = state.structural_actions()
                 if len(actions) > 1:
                     questions.ask_structure(number, state, actions)

@@ -1,15 +1,15 @@
 """Trains and scores every system on equal terms, and writes the table.
 
-    python -m benchmarks.comparison corpus/alpino
+    python -m benchmarks.comparison corpus/alpino --study short
 
-Each component is trained once, with default.cfg's adapters, batches and schedule, and the rows
-combine them. A rerun goes on where the last one stopped. Run it on an idle machine.
+Each component is trained once, and the rows combine them. A rerun goes on where the last one
+stopped. Times mean something only on an idle machine.
 """
 
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,17 +18,28 @@ import typer
 from spacy.language import Language
 from spacy.util import load_config_from_str
 
-from spacy_disco import DiscoError, paired_bootstrap, read, write
+from spacy_disco import DiscoError, evaluate, paired_bootstrap, read, write
 from spacy_disco.cli.evaluate import parse_trees
+from spacy_disco.cli.loading import GpuId, use_gpu
 from spacy_disco.cli.terminal import note, run
+from spacy_disco.errors import check_choice
 from spacy_disco.formats.output import write_whole
 from spacy_disco.pipeline.scoring import score_examples
 from spacy_disco.training.loop import train
 from spacy_disco.training.planning import plan_training
 
-from .systems import COMPONENTS, CONFIGS, DEFAULT, PARSE, REORDER, RIVALS, ROWS, Row
+from .studies import STUDIES
+from .systems import CONFIGS, DEFAULT, PARSE, REORDER, RIVALS, Row, Study
 
-START, END = "<!-- The comparison writes from here. -->", "<!-- To here. -->"
+START, END = "<!-- The study {} writes from here. -->", "<!-- To here. -->"
+_TITLES = {
+    "f1": "F1",
+    "disco_f1": "Disc. F1",
+    "gapless_f1": "F1, sentences with no gap",
+    "relocated_f1": "RF1",
+    "speed": "Sentences/s",
+    "minutes": "Training, minutes",
+}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -38,13 +49,13 @@ class Comparison:
     corpus: Path
     folder: Path
     language: str
-    encoder: str
-    epochs: float
-    split: str
+    study: Study
+    gpu_id: int = -1
 
     def claim_folder(self) -> None:
         """Results that were got on other terms must not end up in one table."""
-        terms = {"corpus": str(self.corpus), "encoder": self.encoder, "epochs": self.epochs}
+        study = self.study
+        terms = {"corpus": str(self.corpus), "encoder": study.encoder, "epochs": study.epochs}
         stamp = self.folder / "terms.json"
         if stamp.exists() and json.loads(stamp.read_text()) != terms:
             raise DiscoError(f"{self.folder} holds runs with {stamp.read_text()}; name another")
@@ -53,26 +64,26 @@ class Comparison:
 
     def train(self, name: str) -> float:
         """Returns the processor seconds that the training took, in all its attempts."""
-        folder, component = self.folder / name, COMPONENTS[name]
+        folder, component = self.folder / name, self.study.components[name]
         clock = folder / "seconds.json"
         seconds = float(json.loads(clock.read_text())) if clock.exists() else 0.0
         if not (folder / "model-last").exists():
             note(f"Training {name}.")
             folder.mkdir(exist_ok=True)
-            config = component.training_config(self.encoder)
-            plan = plan_training(
-                config, self.corpus, self.language, component.epochs or self.epochs
-            )
+            config = component.training_config(self.study.encoder)
+            epochs = component.epochs or self.study.epochs
+            plan = plan_training(config, self.corpus, self.language, epochs)
+            config = load_config_from_str(config.to_str(interpolate=False), plan)
             start = time.process_time()
             try:
-                train(load_config_from_str(config.to_str(interpolate=False), plan), folder)
+                train(config, folder, self.gpu_id)
             finally:
                 seconds += time.process_time() - start
                 _save(seconds, clock)
         return seconds
 
     def score(self, name: str) -> dict[str, Any]:
-        row, path = ROWS[name], self._file(name, "json")
+        row, path = self.study.rows[name], self._file(name, "json")
         if not path.exists():
             seconds = sum(self.train(part) for part in (row.reorderer, row.parser) if part)
             nlp, trees = self._assemble(row), list(read(self._gold))
@@ -80,17 +91,20 @@ class Comparison:
             start = time.perf_counter()
             examples = list(parse_trees(nlp, trees, gold_order=row.gold_order))
             speed = len(trees) / (time.perf_counter() - start)
-            write((eg.predicted._.disco_tree for eg in examples), self._file(name, "jsonl"))
+            found = [example.predicted._.disco_tree for example in examples]
+            write(found, self._file(name, "jsonl"))
+            plain = [n for n, tree in enumerate(trees) if not tree.constituents(discontinuous=True)]
             scores = score_examples(examples).to_dict()
+            scores["gapless_f1"] = evaluate([trees[n] for n in plain], [found[n] for n in plain]).f1
             _save({**scores, "speed": speed, "minutes": seconds / 60}, path)
         return dict(json.loads(path.read_text()))
 
     def table(self, names: list[str]) -> Iterator[str]:
-        yield "| System | F1 | Disc. F1 | RF1 | Sentences/s | Training, minutes |"
-        yield "|---|---|---|---|---|---|"
+        columns = self.study.columns
+        yield f"| System | {' | '.join(_TITLES[column] for column in columns)} |"
+        yield "|---" * (1 + len(columns)) + "|"
         for name in names:
-            figures = self.score(name)
-            values = map(figures.get, ("f1", "disco_f1", "relocated_f1", "speed", "minutes"))
+            values = map(self.score(name).get, columns)
             cells = ("n/a" if value is None else f"{value:.1f}" for value in values)
             yield f"| {name} | {' | '.join(cells)} |"
 
@@ -109,10 +123,10 @@ class Comparison:
 
     @property
     def _gold(self) -> Path:
-        return self.corpus / f"{self.split}.spacy"
+        return self.corpus / f"{self.study.split}.spacy"
 
     def _file(self, name: str, suffix: str) -> Path:
-        return self.folder / f"{self.split} {name.replace(':', '')}.{suffix}"
+        return self.folder / f"{self.study.split} {name.replace(':', '')}.{suffix}"
 
     def _assemble(self, row: Row) -> Language:
         def load(name: str, factory: str, **settings: Any) -> Language:
@@ -131,26 +145,34 @@ class Comparison:
 @app.command()
 def main(
     corpus: Annotated[Path, typer.Argument(help="A folder with train, dev and test .spacy files.")],
+    study: Annotated[str, typer.Option(help=f"One of {', '.join(STUDIES)}.")] = "short",
     language: str = "nl",
-    encoder: str = "distilbert/distilbert-base-multilingual-cased",
-    epochs: float = 3,
-    split: str = "test",
+    encoder: str | None = None,
+    epochs: float | None = None,
+    split: str | None = None,
     folder: Path = Path("training/comparison"),
     table: Path = CONFIGS.parent / "docs/comparison.md",
     row: Annotated[list[str] | None, typer.Option(help="Only these rows.")] = None,
+    gpu_id: GpuId = -1,
 ) -> None:
-    names = row or list(ROWS)
+    check_choice("--study", study, tuple(STUDIES))
+    given: dict[str, Any] = {"encoder": encoder, "epochs": epochs, "split": split}
+    own = replace(STUDIES[study], **{name: value for name, value in given.items() if value})
+    names = row or list(own.rows)
     for name in names:
-        if name not in ROWS:
-            raise DiscoError(f"there is no row {name!r}; there are: {'; '.join(ROWS)}")
-    comparison = Comparison(corpus, folder, language, encoder, epochs, split)
+        if name not in own.rows:
+            raise DiscoError(f"there is no row {name!r}; there are: {'; '.join(own.rows)}")
+    use_gpu(gpu_id)
+    comparison = Comparison(corpus, folder / study, language, own, gpu_id)
     comparison.claim_folder()
-    terms = f"The {split} split of `{corpus.name}`, with `{encoder}` and {epochs:g} epochs:"
-    lines = [START, "", terms, "", *comparison.table(names), ""]
+    terms = f"The {own.split} split of `{corpus.name}`, with `{own.encoder}`"
+    start = START.format(study)
+    lines = [start, "", f"{terms} and {own.epochs:g} epochs:", "", *comparison.table(names), ""]
     if DEFAULT in names:
         lines += [*comparison.leads(names), ""]
     page = table.read_text(encoding="utf8") if table.exists() else ""
-    before, after = page.partition(START)[0], page.partition(END)[2] or "\n"
+    before, _, rest = page.partition(start)
+    after = rest.partition(END)[2] or "\n"
     write_whole([(before + "\n".join([*lines, END]) + after).encode()], table)
 
 

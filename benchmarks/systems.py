@@ -10,7 +10,6 @@ CONFIGS = Path(__file__).parent.parent / "configs"
 REORDER, PARSE = "disco_reorder", "disco_constituency"
 
 _FAST = {"precision": "int8", "cache_megabytes": 2000}
-_FROZEN_LAYERS = 3
 _DEV_SENTENCES = 350
 
 
@@ -24,11 +23,15 @@ class Component:
     adds_context: bool = False
     """Whether it gets the default's BiLSTM over the transformer, having no layers of its own."""
     epochs: float = 0
-    """In place of the common number, for a system that has no pretrained part."""
+    """In place of the common number."""
+    encoder: dict[str, Any] = field(default_factory=lambda: {**_FAST, "frozen_layers": 3})
+    terms: str = "default"
+    """The config whose encoder, batches and schedule it has."""
+    overrides: dict[str, Any] = field(default_factory=dict)
 
     def training_config(self, encoder: str) -> Any:
-        """default.cfg, with this component in the place of its own."""
-        config = load_config(CONFIGS / "default.cfg")
+        """The config of its terms, with this component alone."""
+        config = load_config(CONFIGS / f"{self.terms}.cfg", self.overrides)
         shared = config["components"][PARSE]["model"]["tok2vec"]
         source = load_config(CONFIGS / f"{self.config}.cfg")
         block = source["components"][self.factory]
@@ -36,7 +39,7 @@ class Component:
         model.update({"learn_rate_scale": 1.0, **self.settings})
         for key in model.keys() & {"tok2vec", "backward_tok2vec"}:
             if self.bilstm is None:
-                layer = {**shared, **_FAST, "frozen_layers": _FROZEN_LAYERS}
+                layer = {**shared, **self.encoder}
                 context = {"@architectures": "spacy_disco.Context.v1", "tok2vec": layer}
                 model[key] = context if self.adds_context else layer
             else:
@@ -58,6 +61,18 @@ class Row:
     rearrangement: str | None = None
     orders: int | None = None
     gold_order: bool = False
+
+
+@dataclass(frozen=True)
+class Study:
+    """A table, and the terms that its rows share."""
+
+    components: dict[str, Component]
+    rows: dict[str, Row]
+    columns: tuple[str, ...]
+    encoder: str = "distilbert/distilbert-base-multilingual-cased"
+    epochs: float = 3
+    split: str = "test"
 
 
 # The papers' sizes would cost more than the encoder does, and their dropout is for long runs.

@@ -7,12 +7,13 @@ from .examples import sample_trees
 
 
 def test_the_comparison_writes_its_table_and_resumes(transformer_folder, tmp_path, monkeypatch):
-    monkeypatch.setitem(systems._FAST, "precision", "auto")
+    for component in systems.COMPONENTS.values():
+        monkeypatch.setitem(component.encoder, "precision", "auto")
     for split in ("train", "dev", "test"):
         write(sample_trees(split)[4:7], tmp_path / f"{split}.spacy")
     table = tmp_path / "table.md"
 
-    table.write_text(f"Before\n{comparison.START}old{comparison.END}\nAfter\n")
+    table.write_text(f"Before\n{comparison.START.format('short')}old{comparison.END}\nAfter\n")
 
     def compare(*rows, epochs=1):
         paths = {"folder": tmp_path / "runs", "table": table}

@@ -89,6 +89,8 @@ def build_span_parser(
     label_width: int = 256,
     dropout: float = 0.2,
     learn_rate_scale: float = 1.0,
+    loss: str = "margin",
+    score_scale: float = 16.0,
 ) -> ParserModel:
     """`spacy_disco.SpanParser.v1`"""
     return wrap_head(
@@ -100,6 +102,8 @@ def build_span_parser(
         heads=heads,
         label_width=label_width,
         dropout=dropout,
+        loss=loss,
+        score_scale=score_scale,
     )
 
 

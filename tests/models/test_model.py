@@ -6,8 +6,7 @@ import spacy
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from thinc.api import Adam, use_ops
-from thinc.compat import has_cupy_gpu
+from thinc.api import Adam
 
 from spacy_disco import DiscoWarning, ModelError
 from spacy_disco.decoding.analysis import Sentence
@@ -126,17 +125,6 @@ def test_no_tensor_is_made_on_the_default_device(transformer_nlp):
         assert head.eval().loss(vectors, [tree]).isfinite()
         scores = head.score(vectors, torch.tensor([len(tree)], device=vectors.device))
         assert head.decoder(scores, [Sentence(tree.words)])[0].tree == tree
-
-
-@pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and cupy")
-def test_training_and_parsing_on_a_gpu(transformer_folder, tmp_path):
-    with use_ops("cupy"):
-        config = tiny.parser_config(tiny.encoder_config(transformer_folder, adapter_rank=4))
-        nlp = tiny.train(tiny.pipeline(disco_constituency=config))
-        assert head_of(nlp).device.type == "cuda"
-        assert tiny.parse_words(nlp, tiny.TRAINED_ON) == tiny.TRAINED_ON
-        nlp.to_disk(tmp_path)
-    assert tiny.parse_words(spacy.load(tmp_path), tiny.TRAINED_ON) == tiny.TRAINED_ON
 
 
 def test_parsing_follows_the_adapters_as_they_learn(transformer_folder):

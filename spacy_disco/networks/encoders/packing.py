@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AttentionInterface, PretrainedConfig
 
 from ..layers import length_mask
@@ -16,6 +17,8 @@ from ..layers import length_mask
 PACKED_ATTENTION = "spacy_disco_packed"
 _COUNT_FROM_ZERO = ("bert", "distilbert", "electra")
 _COUNT_AFTER_PADDING = ("roberta", "xlm-roberta", "camembert")
+_GPU_KERNELS = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+"""For attention. cuDNN's would be planned anew for each shape of batch."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +124,8 @@ def _attend(
         weights = scores.masked_fill(~mask, -torch.inf).softmax(dim=3)
         attended = nn.functional.dropout(weights, dropout) @ value
     else:
-        attended = attend(query, key, value, mask)
+        with sdpa_kernel(_GPU_KERNELS):
+            attended = attend(query, key, value, mask)
     return layout.pack(attended.transpose(1, 2))[None], None
 
 

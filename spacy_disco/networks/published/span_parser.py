@@ -10,13 +10,13 @@ from torch import Tensor, nn
 from ...decoding.analysis import Labels
 from ...decoding.charts import NO_PHRASE, best_cells
 from ...decoding.published.continuous import ContinuousDecoder, by_chart
+from ...errors import check_choice
 from ...trees import Tree
 from ..head import to_tensor
 from ..heads.charts import SpanLogits, all_spans, gold_classes
 from .continuous_parser import ContinuousParser, ContinuousScores
 
-_SCALE = 16.0
-"""Scores must outgrow the margin of 1, and unscaled they take many steps to do so."""
+_LOSSES = ("margin", "softmax")
 
 
 def margin_loss(scores: Tensor, lengths: Sequence[int], gold: Tensor) -> Tensor:
@@ -35,19 +35,32 @@ def margin_loss(scores: Tensor, lengths: Sequence[int], gold: Tensor) -> Tensor:
 
 
 class SpanParser(ContinuousParser):
-    """A span is the difference of its two fenceposts. "No phrase" always scores 0."""
+    """A span is the difference of its two fenceposts. "No phrase" always scores 0.
+
+    Scores must outgrow the margin of 1, and without `score_scale` they take many steps to do so.
+    """
 
     def __init__(
-        self, input_width: int, labels: Labels, *, width: int, label_width: int, **shared: Any
+        self,
+        input_width: int,
+        labels: Labels,
+        *,
+        width: int,
+        label_width: int,
+        loss: str = "margin",
+        score_scale: float = 16.0,
+        **shared: Any,
     ) -> None:
         super().__init__(input_width, labels, width, **shared)
+        check_choice("loss", loss, _LOSSES)
+        self.has_margin, self.score_scale = loss == "margin", score_scale
         self.decoder = ContinuousDecoder(labels, by_chart)
         self.fenceposts = nn.Linear(width, label_width, bias=False)
         self.bias = nn.Parameter(torch.zeros(label_width))
         classes = nn.Linear(label_width, len(self.classes))
         with torch.no_grad():
-            classes.weight /= _SCALE
-            classes.bias.fill_(-1 / _SCALE)
+            classes.weight /= score_scale
+            classes.bias.fill_(-1 / score_scale)
         self.output = nn.Sequential(nn.LayerNorm(label_width), nn.ReLU(), classes)
 
     def forward(self, states: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
@@ -57,13 +70,16 @@ class SpanParser(ContinuousParser):
         spans = all_spans(torch.tensor(lengths, device=states.device), max(lengths))
         rows = spans[:, :1] * posts.shape[1] + spans[:, 1:]
         inside = projected.index_select(0, rows[:, 1] + 1) - projected.index_select(0, rows[:, 0])
-        return nn.functional.pad(self.output(inside + self.bias)[:, 1:] * _SCALE, (1, 0)), spans
+        scores = self.output(inside + self.bias)[:, 1:] * self.score_scale
+        return nn.functional.pad(scores, (1, 0)), spans
 
     def phrase_loss(self, states: Tensor, trees: Sequence[Tree]) -> Tensor:
         lengths = list(map(len, trees))
         scores, _ = self(states, lengths)
         gold = to_tensor(gold_classes(trees, self.classes), states.device).clamp(min=NO_PHRASE)
-        return margin_loss(scores, lengths, gold)
+        if self.has_margin:
+            return margin_loss(scores, lengths, gold)
+        return nn.functional.cross_entropy(scores, gold, reduction="sum")
 
     def score(self, vectors: Tensor, lengths: Tensor) -> "_Scores":
         return _Scores(self, self.attention(vectors, lengths), lengths.tolist())

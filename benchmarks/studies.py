@@ -1,0 +1,64 @@
+"""The tables of docs/comparison.md: all systems briefly, two at full strength, and trials."""
+
+from dataclasses import replace
+from typing import Any
+
+from .systems import COMPONENTS, PARSE, REORDER, ROWS, Component, Row, Study
+
+_RATE = "training.optimizer.learn_rate.initial_rate"
+
+
+def _trial(name: str, encoder: dict[str, Any] | None = None, **changes: Any) -> Component:
+    """A component of the short study, with some of its fields or its model's settings changed."""
+    base = COMPONENTS[name]
+    fields = {key: changes.pop(key) for key in changes.keys() & vars(base).keys()}
+    encoder = {**base.encoder, "precision": "auto", **(encoder or {})}
+    return replace(base, settings={**base.settings, **changes}, encoder=encoder, **fields)
+
+
+_SPAN_TRIALS = {
+    "The default's span parser": _trial("default"),
+    "Spans": _trial("spans"),
+    "Spans, no frozen layers": _trial("spans", {"frozen_layers": 0}),
+    "Spans, a third of the head's rate": _trial("spans", learn_rate_scale=0.2),
+    "Spans, a softmax for the margin": _trial("spans", loss="softmax", score_scale=4.0),
+    "Spans, a BiLSTM under the attention": _trial("spans", adds_context=True),
+    "Spans, 12 epochs": _trial("spans", epochs=12),
+}
+_ORACLE_TRIALS = {
+    f"Stack-free, {oracle} oracle, seed {seed}": _trial(
+        "static", oracle=oracle, overrides={"system.seed": seed}
+    )
+    for oracle in ("static", "dynamic", "eager")
+    for seed in range(3)
+}
+
+
+def _of_trials(trials: dict[str, Component], gold_order: bool) -> Study:
+    rows = {name: Row(name, gold_order=gold_order) for name in trials}
+    return Study(trials, rows, ("f1", "disco_f1", "gapless_f1"), split="dev")
+
+
+def _at_full_strength(config: str, factory: str, learn_rate_scale: float) -> Component:
+    settings = {"learn_rate_scale": learn_rate_scale}
+    return Component(config, factory, settings, encoder={}, terms="paper_bi")
+
+
+_FULL = {
+    "default": _at_full_strength("default", PARSE, 20.0),
+    "spans": _at_full_strength("paper_bi", PARSE, 10.0),
+    "bi": _at_full_strength("paper_bi", REORDER, 20.0),
+}
+_FULL_ROWS = {
+    name: row
+    for name, row in ROWS.items()
+    if row.parser in _FULL and row.reorderer in (None, *_FULL)
+}
+STUDIES = {
+    "full": Study(
+        _FULL, _FULL_ROWS, ("f1", "disco_f1", "relocated_f1"), "FacebookAI/xlm-roberta-base", 30
+    ),
+    "short": Study(COMPONENTS, ROWS, ("f1", "disco_f1", "relocated_f1", "speed", "minutes")),
+    "spans": _of_trials(_SPAN_TRIALS, True),
+    "oracles": _of_trials(_ORACLE_TRIALS, False),
+}

@@ -77,9 +77,9 @@ def deep_tree(depth):
 
 
 def has_encoder(bundle):
-    """Whether a bundled parser's encoder has been downloaded."""
+    """Whether a bundled parser's encoder has been downloaded, if it has one."""
     manifest = read_manifest(bundle)
-    return any(
+    return manifest.encoder is None or any(
         isinstance(try_to_load_from_cache(manifest.encoder, "model.safetensors", revision=at), str)
         for at in (manifest.encoder_revision, None)
     )

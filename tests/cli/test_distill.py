@@ -12,8 +12,10 @@ from spacy_disco.cli.distill import distill as command
 from spacy_disco.cli.loading import load_pipeline, parser_of
 from spacy_disco.models.parser import head_shim
 from spacy_disco.training.distilling import teaching
+from spacy_disco.training.distilling.feeding import feed
 from spacy_disco.training.distilling.lessons import Course
-from spacy_disco.training.distilling.student import Student
+from spacy_disco.training.distilling.student import Recipe, Student
+from spacy_disco.training.distilling.teacher import states_file
 from spacy_disco.training.distilling.text import draw_text
 from spacy_disco.training.sentences import letters
 from spacy_disco.training.settings import CONFIGS
@@ -92,6 +94,22 @@ def test_lessons_have_the_teachers_states_and_no_sentence_for_measuring(student)
         assert len(own) == (3 if own[0].tree.constituents(discontinuous=True) else 1)
         assert own[0].states.shape == (len(tree), 32) and own[0].states.any(axis=1).all()
     assert not {lesson.tree.words for lesson in lessons} & {tree.words for tree in DEV}
+
+
+def test_processes_that_work_ahead_give_the_same_batches_and_errors(student, tmp_path):
+    shard = (
+        shutil.copytree(student.parent / "labels", tmp_path / "labels") / "trees/000000.jsonl.gz"
+    )
+    course = Course([shard], GOLD, set(), 3, 2, 0)
+    learner = Student(parser_of(spacy.load(student)).model, 32, Recipe())
+
+    def rows(workers):
+        return [[each.rows.tolist() for each in part] for part in feed(course, learner, 1, workers)]
+
+    assert rows(2) == rows(0) and len(rows(0)) == 2
+    states_file(shard).write_bytes(b"")
+    with pytest.raises(DiscoError, match=r"^\S+000000.npy: it is damaged"):
+        rows(2)
 
 
 def test_an_interrupted_run_ends_as_a_whole_one(distill, tmp_path, monkeypatch):

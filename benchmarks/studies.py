@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+from .reordered import ARCHITECTURE
 from .systems import COMPONENTS, PARSE, REORDER, ROWS, Component, Row, Study
 
-_RATE = "training.optimizer.learn_rate.initial_rate"
+_ON_REORDERED: dict[str, Any] = {"@architectures": ARCHITECTURE}
 
 
 def _trial(name: str, encoder: dict[str, Any] | None = None, **changes: Any) -> Component:
@@ -18,6 +19,7 @@ def _trial(name: str, encoder: dict[str, Any] | None = None, **changes: Any) -> 
 
 _SPAN_TRIALS = {
     "The default's span parser": _trial("default"),
+    "The same, on reordered words": _trial("default", **_ON_REORDERED),
     "Spans": _trial("spans"),
     "Spans, no frozen layers": _trial("spans", {"frozen_layers": 0}),
     "Spans, a third of the head's rate": _trial("spans", learn_rate_scale=0.2),
@@ -39,20 +41,23 @@ def _of_trials(trials: dict[str, Component], gold_order: bool) -> Study:
     return Study(trials, rows, ("f1", "disco_f1", "gapless_f1"), split="dev")
 
 
-def _at_full_strength(config: str, factory: str, learn_rate_scale: float) -> Component:
-    settings = {"learn_rate_scale": learn_rate_scale}
+def _at_full_strength(config: str, factory: str, **settings: Any) -> Component:
     return Component(config, factory, settings, encoder={}, terms="paper_bi")
 
 
 _FULL = {
-    "default": _at_full_strength("default", PARSE, 20.0),
-    "spans": _at_full_strength("paper_bi", PARSE, 10.0),
-    "bi": _at_full_strength("paper_bi", REORDER, 20.0),
+    "default": _at_full_strength("default", PARSE, learn_rate_scale=20.0),
+    "reordered": _at_full_strength("default", PARSE, learn_rate_scale=20.0, **_ON_REORDERED),
+    "spans": _at_full_strength("paper_bi", PARSE, learn_rate_scale=10.0),
+    "bi": _at_full_strength("paper_bi", REORDER, learn_rate_scale=20.0),
 }
 _FULL_ROWS = {
     name: row
     for name, row in ROWS.items()
     if row.parser in _FULL and row.reorderer in (None, *_FULL)
+} | {
+    "Gold order, default on reordered words": Row("reordered", gold_order=True),
+    "Bi F&B, default on reordered words": Row("reordered", "bi", "F&B"),
 }
 STUDIES = {
     "full": Study(

@@ -1,11 +1,12 @@
 """Starting a training from a bundle's weights, whatever labels the new treebank has."""
 
+import warnings
 from pathlib import Path
 
 from torch import Tensor
 
 from ..decoding.analysis import numbered
-from ..errors import ModelError
+from ..errors import DiscoWarning, ModelError
 from ..models.parser import ParserModel, head_shim, head_type
 from . import loading
 from .loading import bundle_names, check_encoder, weights_of
@@ -42,7 +43,15 @@ def start_from(model: ParserModel, name: str) -> None:
     check_encoder(model, manifest, name)
     old = head_type(model).row_labels(manifest.head["labels"])
     new = head_type(model).row_labels(head_shim(model).spec["labels"])
-    for key, weight in weights_of(model, head_shim(model).module).items():
+    weights = weights_of(model, head_shim(model).module)
+    if any(key.startswith("encoder.") for key in stored.keys() - weights.keys()):
+        warnings.warn(
+            f"the bundle {name} has adapters on layers where this model has none, so the start is "
+            f"weaker than the bundle; to keep them, set the encoder's frozen_layers to 0",
+            DiscoWarning,
+            stacklevel=1,
+        )
+    for key, weight in weights.items():
         if (source := stored.get(key)) is None:
             continue
         source = source.to(weight)

@@ -198,8 +198,8 @@ def test_the_device_is_that_of_the_thread_that_made_the_pipeline(monkeypatch):
 
 
 def test_training_can_start_from_a_bundle_with_other_labels_and_more_adapters(transformer_folder):
-    def started(width, start="nl"):
-        encoder = {"adapter_rank": 8, "frozen_layers": 0}
+    def started(width, start="nl", frozen_layers=0):
+        encoder = {"adapter_rank": 8, "frozen_layers": frozen_layers}
         model = {"width": width, "action_width": 32, "span_width": 32, "tok2vec": encoder}
         nlp = tiny.pipeline(disco_constituency={"encoder": transformer_folder, "model": model})
         nlp.config["initialize"]["components"]["disco_constituency"] = {"start": start}
@@ -214,3 +214,8 @@ def test_training_can_start_from_a_bundle_with_other_labels_and_more_adapters(tr
         started(64)
     with pytest.raises(ModelError, match="nowhere: it is no bundle's folder"):
         started(96, "nowhere")
+    parser = nlp.get_pipe("disco_constituency")
+    config = nlp.get_pipe_config("disco_constituency")["model"]
+    bundles.save_bundle(parser.model, config, bundles.BUNDLES / "nl-deep", transformer_folder)
+    with pytest.warns(DiscoWarning, match="adapters on layers where this model has none"):
+        started(96, "nl-deep", frozen_layers=1)

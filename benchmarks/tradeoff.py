@@ -11,14 +11,14 @@ import typer
 
 from .plotting import COLOURS, GREY, GRID, Plot
 
-_SLOWEST, _FASTEST = 0.3, 40
+_SLOWEST, _FASTEST = 0.3, 80
 _LOWEST, _HIGHEST = 75, 95
 
 
 def main(page: Path, output: Path) -> None:
     """A language's two parsers are joined by a line. A peer with no F1 is an upright line."""
     plot = Plot(560, 260)
-    for speed in (0.5, 1, 2, 5, 10, 20):
+    for speed in (0.5, 1, 2, 5, 10, 20, 50):
         plot.text(_x(speed), -0.07, f"{speed:g}×")
     for f1 in range(_LOWEST, _HIGHEST + 1, 5):
         plot.line([(0, _y(f1)), (1, _y(f1))], GRID)

@@ -19,7 +19,7 @@ from ..networks.encoders.precision import PRECISIONS
 from ..pipeline.component import DiscoComponent
 from ..senter.tokenizer import has_default_tokenizer, use_tokenizer
 
-MODEL_HELP = "A bundled parser, such as en, nl or de, or a pipeline's folder or package."
+MODEL_HELP = "A bundled parser, such as en, nl, de or en-fast, or a pipeline's folder or package."
 Encoder = Annotated[
     str | None, typer.Option(help="A local folder with the bundled parser's encoder.")
 ]

@@ -13,7 +13,7 @@ from ..formats.output import write_whole
 from .treebanks.catalog import open_treebank
 
 _BUNDLED_TREEBANKS = {"en": ["masc", "craft"], "nl": ["alpino"], "de": ["alpino"]}
-_LEARNED_FROM_TEXT = ("de",)
+_LEARNED_FROM_TEXT = ("de", "en-fast", "nl-fast", "de-fast")
 """These bundles are under the licence of the text too."""
 _TEXT_LICENCE = "CC BY-SA 4.0"
 

@@ -1,0 +1,87 @@
+"""The real fast parsers, which are whole inside the package."""
+
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+import spacy
+
+from spacy_disco.bundles.loading import BUNDLES
+
+from .examples import PROJECT
+
+CASES = {
+    "en": ("What did she buy?", "VP", ["What", "buy"], "she", "SBJ"),
+    "nl": ("Daar denk ik nog vaak aan.", "PP", ["Daar", "aan"], "ik", "su"),
+    "de": ("Den Brief hat sie geschrieben.", "VP", ["Den Brief", "geschrieben"], "sie", "SB"),
+}
+each_language = pytest.mark.parametrize("language", CASES)
+
+WITH_NO_NETWORK = """
+import socket, sys
+
+def refuse(*arguments, **options):
+    sys.exit("it tried the network")
+
+socket.socket.connect = socket.getaddrinfo = refuse
+import spacy
+
+spacy.blank("en")  # This imports the plugin spacy-transformers, and with it transformers' core.
+before = set(sys.modules)
+from spacy_disco.cli.loading import load_pipeline
+
+for language in sys.argv[1:]:
+    assert load_pipeline(f"{language}-fast")("Anna lacht.")._.disco_tree.constituents()
+assert not [name for name in sys.modules.keys() - before if name.startswith("transformers")]
+"""
+
+
+@cache
+def pipeline(language):
+    nlp = spacy.blank(language)
+    nlp.add_pipe("disco_constituency", config={"parser": "fast"})
+    return nlp
+
+
+def scored(doc):
+    return [(tree, [phrase.score for phrase in tree.constituents()]) for tree in doc._.disco_trees]
+
+
+@each_language
+def test_it_is_small_and_carries_its_licence(language):
+    folder = BUNDLES / f"{language}-fast"
+    assert sum(file.stat().st_size for file in folder.iterdir()) <= 12_000_000
+    assert "CC BY-SA 4.0" in (folder / "README.md").read_text(encoding="utf8")
+
+
+def test_none_needs_the_network_or_transformers():
+    subprocess.run([sys.executable, "-c", WITH_NO_NETWORK, *CASES], check=True)
+
+
+@each_language
+def test_it_gives_gaps_functions_scores_and_other_readings(language):
+    text, label, blocks, subject, function = CASES[language]
+    nlp = pipeline(language)
+    tree = nlp(text)._.disco_tree
+    (phrase,) = tree.constituents(label, discontinuous=True)
+    assert [span.text for span in phrase.spans] == blocks
+    assert 0.5 < phrase.score <= 1
+    assert [node.text for node in tree.root.descendants if node.function == function] == [subject]
+    (readings,) = nlp.get_pipe("disco_constituency").n_best(nlp.make_doc(text), 3)
+    assert len(set(readings)) == 3 and readings[0] == tree
+
+
+@each_language
+def test_a_tree_does_not_depend_on_its_batch(language):
+    nlp = pipeline(language)
+    text = (PROJECT / "benchmarks" / "documents" / f"{language}.txt").read_text("utf8")
+    lines = text.replace("¦", "").split("\n\n")
+    for line, doc in zip(lines, nlp.pipe(lines), strict=True):
+        assert nlp(line)._.disco_trees == doc._.disco_trees
+
+
+def test_a_saved_pipeline_parses_alike(tmp_path):
+    nlp, text = pipeline("en"), CASES["en"][0]
+    nlp.to_disk(tmp_path)
+    assert scored(spacy.load(tmp_path)(text)) == scored(nlp(text))

@@ -1,10 +1,7 @@
 """Where our default spends its time: by stage, by sentence length, and in training."""
 
-from collections import Counter
 from dataclasses import replace
-from functools import wraps
 from itertools import chain, cycle, islice
-from time import perf_counter
 from typing import Any
 from unittest.mock import patch
 
@@ -20,15 +17,15 @@ from spacy_disco.models.parser import head_shim
 from spacy_disco.networks.encoders.transformer import WordEncoder
 from spacy_disco.networks.layers import Context
 
-from .measuring import Job, peak_gigabytes, seconds_of
+from .measuring import Job, peak_gigabytes, seconds_of, shares_of
 from .systems import load_ours, parse_with, untrained
 
-_STAGES = {
-    "encoder": (WordEncoder, "forward"),
-    "BiLSTM": (Context, "forward"),
-    "orders": (OrderDecoder, "candidates"),
-    "spans": (trees, "_options"),
-    "choosing the tree": (trees, "pool"),
+_STAGES: dict[str, list[tuple[Any, str]]] = {
+    "encoder": [(WordEncoder, "forward")],
+    "BiLSTM": [(Context, "forward")],
+    "orders": [(OrderDecoder, "candidates")],
+    "spans": [(trees, "_options")],
+    "choosing the tree": [(trees, "pool")],
 }
 _LENGTHS = (5, 10, 20, 40, 80, 160, 300)
 _WORDS = 900
@@ -50,24 +47,8 @@ def details(job: Job) -> dict[str, dict[str, str]]:
 
 
 def _stages(nlp: Any, job: Job) -> dict[str, str]:
-    spent: Counter[str] = Counter()
-
-    def timed(stage: str, function: Any) -> Any:
-        @wraps(function)
-        def wrapper(*arguments: Any) -> Any:
-            start = perf_counter()
-            result = function(*arguments)
-            spent[stage] += perf_counter() - start  # type: ignore[assignment]
-            return result
-
-        return wrapper
-
-    for stage, (owner, name) in _STAGES.items():
-        patch.object(owner, name, timed(stage, getattr(owner, name))).start()
-    total = seconds_of(parse_with, nlp, job["sentences"])
-    patch.stopall()
-    shares = {**spent, "Docs and trees": total - spent.total()}
-    return {stage: f"{seconds / total:.1%}" for stage, seconds in shares.items()}
+    shares = shares_of(_STAGES, "Docs and trees", lambda: parse_with(nlp, job["sentences"]))
+    return {stage: f"{share:.1%}" for stage, share in shares.items()}
 
 
 def _lengths(nlp: Any, job: Job) -> dict[str, str]:

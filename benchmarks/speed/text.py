@@ -37,8 +37,7 @@ def main(
     words: Annotated[int, typer.Option(help="Of a fast parser's turn.")] = 40_000,
     repeats: Annotated[int, typer.Option(min=1, help="The median counts.")] = 3,
 ) -> None:
-    lines = [line.strip() for source in open_sources(text) for _, line in numbered_lines(source)]
-    Random(0).shuffle(lines)
+    lines = shuffled_lines(text)
     size = round(words * len(lines) / sum(len(line.split()) for line in lines))
     if len(lines) < 2 * repeats * size:
         sys.exit(f"{text} has fewer than {2 * repeats * words:,} words")
@@ -69,6 +68,12 @@ def main(
             f"| {found['blank']:.2f} s | {found['loaded']:.2f} s | {found['first']:.2f} s "
             f"| {found['gigabytes'] * 1000:,.0f} MB |"
         )
+
+
+def shuffled_lines(text: Path) -> list[str]:
+    lines = [line.strip() for source in open_sources(text) for _, line in numbered_lines(source)]
+    Random(0).shuffle(lines)
+    return lines
 
 
 def _of_twenty_tokens(lines: list[str], language: str) -> list[str]:

@@ -18,6 +18,7 @@ vars:
   # 1: also train on words as spaCy cuts them, and in English on more of the rare gaps.
   augment: 0
   # A bundled parser, or a bundle's folder, whose weights the training starts from.
+  # For distill: a fast parser, bundled or in a pipeline's folder.
   start: ""
   # Overrides for the config, as in "training.seed=1 training.batcher.size=500".
   settings: ""
@@ -36,6 +37,8 @@ vars:
   text: "assets"
   # For distill: a bundled parser or a pipeline. Empty: the one that the workflow train made.
   teacher: ""
+  # For distill: more words to learn from, made by varying the treebank's sentences.
+  remixed: 0
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
@@ -113,6 +116,7 @@ commands:
         python scripts/workflow.py distill ${vars.treebank} --text "${vars.text}"
         --teacher "${vars.teacher}" --config ${vars.config} --words=${vars.words}
         --epochs=${vars.epochs} --gpu=${vars.gpu} --overwrite=${vars.overwrite}
+        --remixed=${vars.remixed} --start "${vars.start}"
 
   - name: distill-evaluate
     help: "Score the fast parser on the test split"

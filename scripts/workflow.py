@@ -163,6 +163,8 @@ def distill(
     epochs: float = 0,
     gpu: int = -1,
     overwrite: int = 0,
+    remixed: int = 0,
+    start: Setting = "",
 ) -> None:
     """Run `spacy-disco distill` on the treebank's corpus, with the trained pipeline as teacher."""
     if text in ("", "assets"):
@@ -179,6 +181,8 @@ def distill(
             avoid=[avoid],
             gpu_id=gpu,
             overwrite=bool(overwrite),
+            remixed=remixed,
+            start=start or None,
             **sizes,
         )
 

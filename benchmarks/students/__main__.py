@@ -24,7 +24,7 @@ from spacy_disco.training.distilling.feeding import feed
 from spacy_disco.training.distilling.lessons import Course
 from spacy_disco.training.distilling.material import gather
 from spacy_disco.training.distilling.student import Recipe, Student
-from spacy_disco.training.distilling.teaching import blank_student, fresh_student, parsed
+from spacy_disco.training.distilling.teaching import blank_student, enrol, parsed
 
 from .mixers import Attention, Convolutions, replace_lstms
 from .probabilities import add_probabilities
@@ -69,7 +69,7 @@ def main(
 
 def _student(way: str, nlp: Language, teacher: Language, course: Course, table: Path) -> Student:
     model: Any = parser_of(nlp).model
-    width = fresh_student(model, course, table).imitation.out_features
+    width = enrol(model, course, table).imitation.out_features
     mixers: dict[str, Any] = {"convolutional": Convolutions, "attention": Attention}
     if mixer := mixers.get(way):
         replace_lstms(head_shim(model).module, mixer)

@@ -1,5 +1,6 @@
 """`spacy-disco distill`"""
 
+from itertools import count, islice, takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +18,9 @@ from ..training import credit as credits
 from ..training import settings
 from ..training.distilling.lessons import Course
 from ..training.distilling.material import Material, check_treebank, gather
+from ..training.distilling.remixing import write_remix
 from ..training.distilling.teacher import Teacher
-from ..training.distilling.teaching import blank_student, teach
+from ..training.distilling.teaching import blank_student, take_over, teach
 from ..training.distilling.text import draw_text
 from ..training.distilling.vocabulary import count_words, vocabulary_name, write_vocabulary
 from ..training.output import drafting, recover, replace_folder
@@ -62,42 +64,59 @@ def distill(
     ] = False,
     licence: Annotated[str, typer.Option("--licence", "--license", help="The text's.")] = "",
     credit: Annotated[str, typer.Option(help="Who wrote the text.")] = "",
+    remixed: Annotated[
+        int, typer.Option(min=0, help="So many more words are made from the treebank's sentences.")
+    ] = 0,
+    start: Annotated[str | None, typer.Option(help="A fast parser to go on from.")] = None,
 ) -> None:
     """Teach a fast parser from a trained one and raw text. Run it again to go on."""
     avoid = avoid or []
-    _check_inputs(text, output, treebank)
+    _check_inputs(text, output, treebank, remixed, start)
     files = (source for path in avoid for source in open_sources(path))
     avoided = [[line] for source in files for _, line in numbered_lines(source)]
     source = load_pipeline(teacher, encoder, gpu_id)
     path = settings.find_config(config)
     with settings.naming_config(path):
         student = blank_student(settings.read_config(path), source)
+    if start is not None:
+        take_over(student, load_pipeline(start), start)
     drawn, progress, result = output / "text.txt", output / "progress.pt", output / "model-best"
+
+    def label(lines: Path, folder: Path, limit: int | None = None) -> list[Path]:
+        texts = Texts(str(lines.absolute()), "lines", "id", "text", _SHARD_CHARACTERS, limit)
+        run_job(texts, folder, teacher, workers, None, encoder, gpu_id, kind=Teacher)
+        shards = map(Folder(folder).trees, islice(count(), limit))
+        return list(takewhile(Path.exists, shards))
+
     with claim(output / _MARK):
         (output / _MARK).touch()
         draw_text(text, drawn)
         limit = max(1, round(words / _SHARD_WORDS))
-        data = [fingerprint(each) for each in (drawn, treebank, *avoid) if each is not None]
+        inputs = drawn, treebank, *avoid, start and locate(start)
+        data = [fingerprint(each) for each in inputs if each]
         course = {"data": " ".join(data), "schedule": f"{limit} {epochs} {gap_repeats}"}
+        course |= {"remixed": str(remixed)} if remixed else {}
         run = Run(student.config.to_str(), course)
         recover(result)
         is_finished = not overwrite and run.mark_in(result) is not None
         if result.exists() and not overwrite and not is_finished and not progress.exists():
             raise DiscoError(f"{result} is another pipeline than this would give; {START_AGAIN}")
 
-        texts = Texts(str(drawn.absolute()), "lines", "id", "text", _SHARD_CHARACTERS, limit)
-        run_job(texts, output / "labels", teacher, workers, None, encoder, gpu_id, kind=Teacher)
-        sources = credits.parser_sources(teacher, locate(teacher))
+        shards = label(drawn, output / "labels", limit)
+        parsers = filter(None, (teacher, start))
+        sources = [each for name in parsers for each in credits.parser_sources(name, locate(name))]
         sources += [credits.Source("The raw text", licence, credit)] if licence or credit else []
         if is_finished:
             credits.add_credit(result, sources)
             note(f"{result} is this student, finished. --overwrite trains it again.")
             return
 
-        shards = list(filter(Path.exists, map(Folder(output / "labels").trees, range(limit))))
         material = gather(treebank, shards[0], avoided)
-        vocabulary = _vocabulary(output, drawn, material, student, source)
+        vocabulary = None if start else _vocabulary(output, drawn, material, student, source)
         del source
+        if remixed:
+            lines = write_remix(output, material.gold, shards, remixed)
+            shards += label(lines, lines.with_suffix(""))
         if overwrite:
             progress.unlink(missing_ok=True)
         seed = student.config.interpolate()["training"]["seed"] or 0
@@ -115,7 +134,9 @@ def distill(
         note("With no --treebank, its scores are fitted to the teacher's trees, and are too sure.")
 
 
-def _check_inputs(text: list[Path], output: Path, treebank: Path | None) -> None:
+def _check_inputs(
+    text: list[Path], output: Path, treebank: Path | None, remixed: int, start: str | None
+) -> None:
     for path in text:
         if not path.exists():
             raise DiscoError(f"{path}: no such file or folder")
@@ -123,6 +144,10 @@ def _check_inputs(text: list[Path], output: Path, treebank: Path | None) -> None
             raise DiscoError(f"{output} lies inside the text")
     if treebank is not None:
         check_treebank(treebank)
+    elif remixed:
+        raise DiscoError("--remixed needs a --treebank, whose sentences it varies")
+    if start is not None and locate(start).resolve() == (output / "model-best").resolve():
+        raise DiscoError(f"{start} would be replaced; give it another name, and start from that")
 
 
 def _vocabulary(

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from spacy.util import load_config
 
-from spacy_disco import DiscoError, ModelError, evaluate, read, write
+from spacy_disco import DiscoError, ModelError, Tree, evaluate, read, write
 from spacy_disco.bundles import loading as bundles
 from spacy_disco.cli.distill import distill as command
 from spacy_disco.cli.loading import load_pipeline, parser_of
@@ -14,6 +14,7 @@ from spacy_disco.models.parser import head_shim
 from spacy_disco.training.distilling import teaching
 from spacy_disco.training.distilling.feeding import feed
 from spacy_disco.training.distilling.lessons import Course
+from spacy_disco.training.distilling.remixing import remix
 from spacy_disco.training.distilling.student import Recipe, Student
 from spacy_disco.training.distilling.teacher import states_file
 from spacy_disco.training.distilling.text import draw_text
@@ -163,6 +164,10 @@ def test_bad_input(distill, inputs, nlp_folder, tmp_path):
         (tmp_path / "out", {"text": tmp_path / "empty.txt"}, "holds no text"),
         (tmp_path / "out", {"treebank": tmp_path}, "no train.spacy"),
         (tmp_path / "out", {"config": CONFIGS / "cpu.cfg"}, "FastParser"),
+        (tmp_path / "out", {"treebank": None, "remixed": 9}, "needs a --treebank"),
+        (tmp_path / "out", {"start": str(nlp_folder)}, "no fast parser"),
+        (tmp_path / "out", {"start": "en-fast"}, "teacher's language"),
+        (tmp_path / "out", {"start": "nl-fast"}, "other sizes"),
     ]:
         with pytest.raises(DiscoError, match=message):
             distill(output, **options)
@@ -196,3 +201,41 @@ def test_a_student_becomes_a_bundle(student, tmp_path, monkeypatch):
     assert head_shim(parser_of(exact).model).module.precision == "float32"
     with pytest.raises(ModelError, match="the fast parser has none"):
         tiny.pipeline(disco_constituency={**fast, "encoder": "x"})
+
+
+def test_a_student_goes_on_from_another(distill, student, tmp_path):
+    later = distill(tmp_path / "later", start=str(student), epochs=1)
+    assert weights(later) != weights(student)
+    assert evaluate(TAUGHT, tiny.parse_words(spacy.load(later), TAUGHT)).f1 > 80
+    assert json.loads((later / "meta.json").read_bytes())["license"] == "CC0"
+    with pytest.raises(DiscoError, match="--overwrite"):
+        distill(tmp_path / "later", epochs=1)
+    with pytest.raises(DiscoError, match="would be replaced"):
+        distill(tmp_path / "later", start=str(later), overwrite=True)
+
+
+def test_a_student_goes_on_from_a_bundled_one(distill, tmp_path):
+    nlp = spacy.load(
+        distill(tmp_path / "out", start="nl-fast", config=CONFIGS / "fast.cfg", epochs=1)
+    )
+    assert parser_of(nlp).label_data == parser_of(load_pipeline("nl-fast")).label_data
+    assert nlp("De oude man leest.")._.disco_tree.constituents("NP")[0].text == "De oude man"
+
+
+def test_remixed_sentences_are_labelled_and_learned_from(distill, tmp_path):
+    plain = weights(distill(tmp_path / "out"))
+    assert weights(distill(tmp_path / "out", remixed=200, overwrite=True)) != plain
+    (shard,) = (tmp_path / "out").glob("remixed-*/trees/*")
+    assert sum(map(len, read(shard))) >= 200
+
+
+def test_a_remix_exchanges_only_like_for_like():
+    trees = [
+        Tree.from_string("(S (NP (D 0=The) (N 1=cats)) (V 2=sleep))"),
+        Tree.from_string("(S (NP (D 0=The) (A 1=old) (N 2=rats)) (V 3=run))"),
+        Tree.from_string("(S (VP (W 0=What) (V 2=buy)) (P 1=we))"),
+    ]
+    other = Tree.from_string("(S (NP (D 0=The) (N 1=bats)) (V 2=fly))")
+    subjects = [f"The {old}{noun}" for old in ("", "old ") for noun in ("cats", "rats", "bats")]
+    wanted = {f"{subject} {verb}" for subject in subjects for verb in ("sleep", "run")}
+    assert set(remix(trees, [other], 5000)) == {*wanted, "What we buy"}

@@ -1,5 +1,6 @@
 """The trees that a student learns from, and those that it is measured on."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,11 @@ def check_treebank(folder: Path) -> None:
             raise DiscoError(
                 f"{folder}: it has no {name}; `spacy-disco split` writes such a folder"
             )
+
+
+def checksum(trees: Iterable[Tree]) -> str:
+    """Of their words, for the name of a file that is made from them."""
+    return f"{zlib.crc32(' '.join(word for tree in trees for word in tree.words).encode()):08x}"
 
 
 def gather(treebank: Path | None, shard: Path, avoid: Iterable[Sequence[str]]) -> Material:

@@ -60,6 +60,7 @@ class Student:
         self.batch_words = _GPU_BATCH_WORDS if self.device.type == "cuda" else BATCH_WORDS
         width = self.head.context.norm.normalized_shape[0]
         self.imitation = nn.Linear(width, max(1, teacher_width), device=self.device)
+        nn.init.zeros_(self.imitation.weight)  # At random, it would unteach a trained network.
         self.modules = nn.ModuleList([self.table, self.head, self.imitation])
         self.dense = [*self.head.parameters(), *self.imitation.parameters()]
         self.optimizers = self._optimizers()

@@ -13,11 +13,12 @@ from spacy.util import fix_random_seed, load_model_from_config
 from thinc.api import Config
 
 from ...documents import tree_to_doc
-from ...errors import DiscoError
+from ...errors import DiscoError, ModelError
 from ...evaluation import evaluate
-from ...models.parser import collect_labels, head_shim, head_type
+from ...models.parser import CALIBRATION, collect_labels, head_shim, head_type
 from ...models.word_table import TABLE_NAME
 from ...networks.fast.parser import FastParser
+from ...pipeline.constituency import DiscoConstituency
 from ...trees import Tree
 from ..corpus import gold_tokens_example
 from .feeding import feed
@@ -38,11 +39,7 @@ def blank_student(config: Config, teacher: Language) -> Language:
     """A pipeline with no weights, and with the teacher's language and tokens."""
     own = {name: teacher.config["nlp"][name] for name in ("lang", "tokenizer")}
     nlp = load_model_from_config(config.merge({"nlp": own}), auto_fill=True)
-    model: Any = (
-        getattr(nlp.get_pipe(PARSER), "model", None) if nlp.pipe_names == [PARSER] else None
-    )
-    is_fast = model is not None and issubclass(head_type(model), FastParser)
-    if not is_fast or model.get_ref("tok2vec").name != TABLE_NAME:
+    if _fast_model(nlp) is None:
         raise DiscoError(
             f"a student's config has one component, {PARSER}, with spacy_disco.FastParser.v1 over "
             f"spacy_disco.WordTable.v1, as fast.cfg has"
@@ -52,19 +49,45 @@ def blank_student(config: Config, teacher: Language) -> Language:
     return nlp
 
 
+def take_over(student: Language, start: Language, name: str) -> None:
+    """Give the student another fast parser's weights, words and labels."""
+    own, other = _fast_model(student), _fast_model(start)
+    if other is None or start.lang != student.lang:
+        raise DiscoError(f"{name}: it is no fast parser for the teacher's language, {student.lang}")
+    try:
+        own.from_bytes(other.to_bytes())
+    except ModelError as error:
+        raise ModelError(f"{name}: it has other sizes; give its config as --config") from error
+    head_shim(own).annotate(CALIBRATION, None)
+
+
+def _fast_model(nlp: Language) -> Any:
+    """The model of a pipeline that is a fast parser alone, or else `None`."""
+    parser = nlp.get_pipe(PARSER) if nlp.pipe_names == [PARSER] else None
+    if not isinstance(parser, DiscoConstituency):
+        return None
+    if parser.bundle.endswith("-fast"):
+        parser.load()
+    is_fast = issubclass(head_type(parser.model), FastParser)
+    return parser.model if is_fast and parser.model.get_ref("tok2vec").name == TABLE_NAME else None
+
+
 def teach(
     nlp: Language,
     course: Course,
     material: Material,
-    vocabulary: Path,
+    vocabulary: Path | None,
     progress: Path,
     run: str,
     note: Callable[[str], None],
     workers: int = 0,
 ) -> None:
-    """Train the pipeline's parser, going on from the `progress` of this `run`, and calibrate it."""
+    """Train the pipeline's parser, going on from the `progress` of this `run`, and calibrate it.
+
+    With no `vocabulary`, it starts from the weights that it has.
+    """
     parser: Any = nlp.get_pipe(PARSER)
-    student = fresh_student(parser.model, course, vocabulary)
+    student = enrol(parser.model, course, vocabulary)
     done = restore_progress(progress, run, student)
     note(f"Going on after part {done:,}." if done else f"Training in {len(course):,} parts.")
     watched = material.dev[:: -(-len(material.dev) // _WATCHED)]
@@ -85,8 +108,16 @@ def teach(
     parser.calibrate(_examples(nlp, material.calibration))
 
 
-def fresh_student(model: Any, course: Course, vocabulary: Path) -> Student:
+def enrol(model: Any, course: Course, vocabulary: Path | None) -> Student:
     fix_random_seed(course.seed)
+    if vocabulary is not None:
+        _create_weights(model, course, vocabulary)
+    files = filter(Path.exists, map(states_file, course.shards))
+    teacher_width = next((numpy.load(path, "r").shape[1] for path in files), 0)
+    return Student(model, teacher_width, Recipe())
+
+
+def _create_weights(model: Any, course: Course, vocabulary: Path) -> None:
     taught = chain.from_iterable(map(course.taught, course.shards[:_SHARDS_FOR_LABELS]))
     trees = [*course.gold, *(lesson.tree for lesson in taught)]
     if not trees:
@@ -95,9 +126,6 @@ def fresh_student(model: Any, course: Course, vocabulary: Path) -> Student:
     read_vocabulary(vocabulary, tok2vec)
     spec = {"input_width": tok2vec.get_dim("nO"), "labels": collect_labels(model, trees)}
     head_shim(model).create(spec)
-    files = filter(Path.exists, map(states_file, course.shards))
-    teacher_width = next((numpy.load(path, "r").shape[1] for path in files), 0)
-    return Student(model, teacher_width, Recipe())
 
 
 def parsed(nlp: Language, trees: Sequence[Tree]) -> list[Tree]:

@@ -1,7 +1,6 @@
 """The words that a student knows, and their first vectors, which come from the teacher."""
 
 import json
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -22,6 +21,7 @@ from ...models.word_table import create_table, table_factory
 from ...networks.fast.words import FIRST_WORD, most_frequent
 from ...trees import Tree
 from ...trees.words import plain_spelling
+from .material import checksum
 
 _COUNTED_WORDS = 12_000_000
 _GOLD_WEIGHT = 2
@@ -32,8 +32,7 @@ _SPREAD = 0.3
 def vocabulary_name(student: Tok2Vec, gold: Iterable[Tree]) -> str:
     """A file's name, which holds all that it depends on besides the teacher and the text."""
     sizes = table_factory(student)
-    words = zlib.crc32(" ".join(word for tree in gold for word in tree.words).encode())
-    return f"vocabulary-{sizes.max_words}-{sizes.width}-{words:08x}.safetensors"
+    return f"vocabulary-{sizes.max_words}-{sizes.width}-{checksum(gold)}.safetensors"
 
 
 def count_words(nlp: Language, text: Path, gold: Iterable[Tree]) -> Counter[str]:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from .reordered import ARCHITECTURE
+from . import reordered, unreordered
 from .systems import COMPONENTS, PARSE, REORDER, ROWS, Component, Row, Study
 
-_ON_REORDERED: dict[str, Any] = {"@architectures": ARCHITECTURE}
+_ON_REORDERED: dict[str, Any] = {"@architectures": reordered.ARCHITECTURE}
+_ON_VECTORS: dict[str, Any] = {"@architectures": unreordered.ARCHITECTURE}
 
 
 def _trial(name: str, encoder: dict[str, Any] | None = None, **changes: Any) -> Component:
@@ -21,6 +22,7 @@ _SPAN_TRIALS = {
     "The default's span parser": _trial("default"),
     "The same, on reordered words": _trial("default", **_ON_REORDERED),
     "Spans": _trial("spans"),
+    "Spans, reordered after the encoder": _trial("spans", **_ON_VECTORS),
     "Spans, no frozen layers": _trial("spans", {"frozen_layers": 0}),
     "Spans, a third of the head's rate": _trial("spans", learn_rate_scale=0.2),
     "Spans, a softmax for the margin": _trial("spans", loss="softmax", score_scale=4.0),

@@ -39,6 +39,8 @@ vars:
   teacher: ""
   # For distill: more words to learn from, made by varying the treebank's sentences.
   remixed: 0
+  # For distill: another number draws other lines of the text.
+  sample: 0
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
@@ -116,7 +118,7 @@ commands:
         python scripts/workflow.py distill ${vars.treebank} --text "${vars.text}"
         --teacher "${vars.teacher}" --config ${vars.config} --words=${vars.words}
         --epochs=${vars.epochs} --gpu=${vars.gpu} --overwrite=${vars.overwrite}
-        --remixed=${vars.remixed} --start "${vars.start}"
+        --remixed=${vars.remixed} --sample=${vars.sample} --start "${vars.start}"
 
   - name: distill-evaluate
     help: "Score the fast parser on the test split"

@@ -165,6 +165,7 @@ def distill(
     overwrite: int = 0,
     remixed: int = 0,
     start: Setting = "",
+    sample: int = 0,
 ) -> None:
     """Run `spacy-disco distill` on the treebank's corpus, with the trained pipeline as teacher."""
     if text in ("", "assets"):
@@ -183,6 +184,7 @@ def distill(
             overwrite=bool(overwrite),
             remixed=remixed,
             start=start or None,
+            sample=sample,
             **sizes,
         )
 

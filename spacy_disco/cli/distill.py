@@ -68,6 +68,7 @@ def distill(
         int, typer.Option(min=0, help="So many more words are made from the treebank's sentences.")
     ] = 0,
     start: Annotated[str | None, typer.Option(help="A fast parser to go on from.")] = None,
+    sample: Annotated[int, typer.Option(min=0, help="Another number draws other lines.")] = 0,
 ) -> None:
     """Teach a fast parser from a trained one and raw text. Run it again to go on."""
     avoid = avoid or []
@@ -90,7 +91,7 @@ def distill(
 
     with claim(output / _MARK):
         (output / _MARK).touch()
-        draw_text(text, drawn)
+        draw_text(text, drawn, sample)
         limit = max(1, round(words / _SHARD_WORDS))
         inputs = drawn, treebank, *avoid, start and locate(start)
         data = [fingerprint(each) for each in inputs if each]

@@ -14,19 +14,19 @@ _LINES_OF_A_FILE = 1_000_000
 _LONGEST_LINE = 20_000
 
 
-def draw_text(paths: Sequence[Path], output: Path) -> None:
+def draw_text(paths: Sequence[Path], output: Path, seed: int = 0) -> None:
     """Write the files' distinct lines, shuffled. Files take equal turns, until each runs out."""
-    files = [_shuffled(source) for path in paths for source in open_sources(path)]
+    files = [_shuffled(source, seed) for path in paths for source in open_sources(path)]
     lines = dict.fromkeys(line for _, line in heapq.merge(*map(_with_offsets, files)))
     if not lines:
         raise DiscoError(f"{paths[0]}: it holds no text; give a sentence or paragraph on each line")
     write_whole((f"{line}\n".encode() for line in lines), output)
 
 
-def _shuffled(source: Source) -> list[str]:
+def _shuffled(source: Source, seed: int) -> list[str]:
     lines = (" ".join(line.split()) for _, line in numbered_lines(source))
     usable = (line for line in lines if 0 < len(line) <= _LONGEST_LINE)
-    return heapq.nsmallest(_LINES_OF_A_FILE, usable, key=lambda line: zlib.crc32(line.encode()))
+    return heapq.nsmallest(_LINES_OF_A_FILE, usable, lambda line: zlib.crc32(line.encode(), seed))
 
 
 def _with_offsets(lines: list[str]) -> Iterator[tuple[int, str]]:

@@ -146,6 +146,8 @@ def test_other_text_is_refused_and_changes_nothing(distill, student, tmp_path):
     (tmp_path / "other.txt").write_text("De kat slaapt .\n")
     with pytest.raises(DiscoError, match="another input"):
         distill(tmp_path / "copy", text=tmp_path / "other.txt", overwrite=True)
+    with pytest.raises(DiscoError, match="another input"):
+        distill(tmp_path / "copy", sample=1, overwrite=True)
     assert weights(distill(tmp_path / "copy", epochs=150)) == weights(student)
 
 
@@ -180,6 +182,16 @@ def test_small_files_get_as_many_words_as_large_ones(tmp_path):
     lines = (tmp_path / "drawn").read_text().splitlines()
     assert (len(lines), sum("small" in line for line in lines[:60])) == (930, 30)
     assert lines[::2][:30] != sorted(lines[::2][:30])
+
+
+def test_another_sample_starts_with_other_lines(tmp_path):
+    (tmp_path / "text").write_text("".join(f"This is line {n}.\n" for n in range(2000)))
+    drawn = []
+    for seed in range(2):
+        draw_text([tmp_path / "text"], tmp_path / "drawn", seed)
+        drawn.append((tmp_path / "drawn").read_text().splitlines())
+    assert sorted(drawn[0]) == sorted(drawn[1])
+    assert len(set(drawn[0][:200]) & set(drawn[1][:200])) < 60
 
 
 def test_a_student_becomes_a_bundle(student, tmp_path, monkeypatch):

@@ -53,10 +53,8 @@ class _InOrder:
 
 
 @registry.architectures(ARCHITECTURE)
-def build(tok2vec: Tok2Vec, rearrangement: str, learn_rate_scale: float) -> ParserModel:
-    model = build_reordering_parser_v2(
-        tok2vec, rearrangement=rearrangement, learn_rate_scale=learn_rate_scale
-    )
+def build(tok2vec: Tok2Vec, rearrangement: str) -> ParserModel:
+    model = build_reordering_parser_v2(tok2vec, rearrangement=rearrangement)
     shim = head_shim(model)
     shim.build = HeadFactory(_Parser, cast(HeadFactory, shim.build).settings)
     return model

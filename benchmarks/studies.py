@@ -20,6 +20,7 @@ def _trial(name: str, encoder: dict[str, Any] | None = None, **changes: Any) -> 
 
 _SPAN_TRIALS = {
     "The default's span parser": _trial("default"),
+    "The same, no frozen layers": _trial("default", {"frozen_layers": 0}),
     "The same, on reordered words": _trial("default", **_ON_REORDERED),
     "Spans": _trial("spans"),
     "Spans, reordered after the encoder": _trial("spans", **_ON_VECTORS),
@@ -43,27 +44,23 @@ def _of_trials(trials: dict[str, Component], gold_order: bool) -> Study:
     return Study(trials, rows, ("f1", "disco_f1", "gapless_f1"), split="dev")
 
 
-def _at_full_strength(config: str, factory: str, **settings: Any) -> Component:
-    return Component(config, factory, settings, encoder={}, terms="paper_bi")
+def _at_full_strength(name: str) -> Component:
+    return _trial(name, {"frozen_layers": 0, "cache_megabytes": 0}, averages=True)
 
 
-_FULL = {
-    "default": _at_full_strength("default", PARSE, learn_rate_scale=20.0),
-    "reordered": _at_full_strength("default", PARSE, learn_rate_scale=20.0, **_ON_REORDERED),
-    "spans": _at_full_strength("paper_bi", PARSE, learn_rate_scale=10.0),
-    "bi": _at_full_strength("paper_bi", REORDER, learn_rate_scale=20.0),
-}
+_FULL = {name: _at_full_strength(name) for name in ("default", "spans", "bi")}
 _FULL_ROWS = {
     name: row
     for name, row in ROWS.items()
     if row.parser in _FULL and row.reorderer in (None, *_FULL)
-} | {
-    "Gold order, default on reordered words": Row("reordered", gold_order=True),
-    "Bi F&B, default on reordered words": Row("reordered", "bi", "F&B"),
-}
+} | {"Their order, our span parser": Row("default", "bi", "F&B")}
 STUDIES = {
     "full": Study(
-        _FULL, _FULL_ROWS, ("f1", "disco_f1", "relocated_f1"), "FacebookAI/xlm-roberta-base", 30
+        _FULL,
+        _FULL_ROWS,
+        ("f1", "disco_f1", "gapless_f1", "relocated_f1"),
+        "FacebookAI/xlm-roberta-base",
+        epochs=6,
     ),
     "short": Study(COMPONENTS, ROWS, ("f1", "disco_f1", "relocated_f1", "speed", "minutes")),
     "spans": _of_trials(_SPAN_TRIALS, True),

@@ -20,34 +20,34 @@ class Component:
     config: str
     factory: str
     settings: dict[str, Any] = field(default_factory=dict)
-    bilstm: dict[str, Any] | None = None
-    """Settings for its config's BiLSTM, if it stays on that."""
+    keeps_bilstm: bool = False
+    """Whether it stays on its config's BiLSTM encoder."""
     adds_context: bool = False
     """Whether it gets the default's BiLSTM over the transformer, having no layers of its own."""
     epochs: float = 0
     """In place of the common number."""
     encoder: dict[str, Any] = field(default_factory=lambda: {**_FAST, "frozen_layers": 3})
-    terms: str = "default"
-    """The config whose encoder, batches and schedule it has."""
+    averages: bool = False
+    """Whether its weights are averaged over the last steps."""
     overrides: dict[str, Any] = field(default_factory=dict)
 
     def training_config(self, encoder: str) -> Any:
-        """The config of its terms, with this component alone."""
-        config = load_config(CONFIGS / f"{self.terms}.cfg", self.overrides)
+        """`default.cfg`'s encoder, batches and schedule, with this component alone."""
+        config = load_config(CONFIGS / "default.cfg", self.overrides)
         shared = config["components"][PARSE]["model"]["tok2vec"]
         source = load_config(CONFIGS / f"{self.config}.cfg")
         block = source["components"][self.factory]
         model = block["model"]
-        model.update({"learn_rate_scale": 1.0, **self.settings})
+        model.update(self.settings)
         for key in model.keys() & {"tok2vec", "backward_tok2vec"}:
-            if self.bilstm is None:
+            if self.keeps_bilstm:
+                model[key].update(_FAST)
+            else:
                 layer = {**shared, **self.encoder}
                 context = {"@architectures": "spacy_disco.Context.v1", "tok2vec": layer}
                 model[key] = context if self.adds_context else layer
-            else:
-                model[key].update(_FAST, **self.bilstm)
         config["vars"]["encoder"] = encoder
-        config["training"]["optimizer"]["use_averages"] = False
+        config["training"]["optimizer"]["use_averages"] = self.averages
         config["nlp"]["pipeline"] = [self.factory]
         config["components"] = {self.factory: block}
         # Alone, a parser of reordered words has nothing but the gold order to be evaluated on.
@@ -79,34 +79,17 @@ class Study:
     split: str = "test"
 
 
-# The papers' sizes would cost more than the encoder does, and their dropout is for long runs.
-_ATTENTION = {"width": 512, "depth": 1, "dropout": 0.0, "learn_rate_scale": 0.6}
-_EDGES = {"edge_width": 400, "label_width": 100, "edge_dropout": 0.1, "label_dropout": 0.1}
-_UNI = {**_EDGES, "head_dropout": 0.1, "threshold": 0.4}
-_BI = {**_EDGES, "pair_width": 48, "threshold": 0.3}
 _STACK_FREE = {"depth": 1, "score_scale": 4.0}
-_SMALL_BILSTM = {
-    "width": 250,
-    "depth": 2,
-    "dropout": 0.1,
-    "word_rows": 20_000,
-    "word_width": 50,
-    "character_hidden_width": 100,
-    "transformer_width": 200,
-    "embedding_dropout": 0.1,
-}
 COMPONENTS = {
     "default": Component("default", PARSE),
-    "spans": Component("paper_uni", PARSE, {**_ATTENTION, "label_width": 384}),
-    "uni": Component("paper_uni", REORDER, _UNI, adds_context=True),
-    "bi": Component("paper_bi", REORDER, _BI, adds_context=True),
-    "attach-juxtapose": Component(
-        "paper_attach_juxtapose", PARSE, {**_ATTENTION, "graph_width": 160}
-    ),
+    "spans": Component("paper_bi", PARSE),
+    "uni": Component("paper_uni", REORDER, adds_context=True),
+    "bi": Component("paper_bi", REORDER, adds_context=True),
+    "attach-juxtapose": Component("paper_attach_juxtapose", PARSE),
     "static": Component("stack_free", PARSE, {**_STACK_FREE, "oracle": "static"}),
     "dynamic": Component("stack_free", PARSE, _STACK_FREE),
-    "bi-lstm": Component("paper_bi_lstm", REORDER, _BI, _SMALL_BILSTM),
-    "dynamic-lstm": Component("stack_free", PARSE, bilstm={}, epochs=10),
+    "bi-lstm": Component("paper_bi_lstm", REORDER, keeps_bilstm=True),
+    "dynamic-lstm": Component("stack_free", PARSE, keeps_bilstm=True, epochs=10),
 }
 DEFAULT = "Default"
 ROWS = {

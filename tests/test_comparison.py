@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from spacy.util import load_config
 
 from benchmarks import comparison, systems
 from benchmarks.studies import STUDIES
@@ -45,3 +46,13 @@ def test_a_parser_learns_from_the_other_ones_input(row, transformer_folder, tmp_
         write(gapped, tmp_path / f"{split}.spacy")
     study = replace(STUDIES["spans"], encoder=transformer_folder, epochs=60)
     assert comparison.Comparison(tmp_path, tmp_path, "nl", study).score(row)["disco_f1"] > 90
+
+
+@pytest.mark.parametrize("name", ["bi", "spans"])
+def test_the_full_study_trains_what_the_papers_config_holds(name):
+    study, paper = STUDIES["full"], load_config(systems.CONFIGS / "paper_bi.cfg")
+    component = study.components[name]
+    trained = component.training_config(study.encoder)
+    assert trained["components"][component.factory] == paper["components"][component.factory]
+    assert trained["training"] == paper["training"]
+    assert paper["vars"] == {"encoder": study.encoder, "epochs": study.epochs}

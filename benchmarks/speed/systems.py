@@ -26,7 +26,7 @@ def paper(job: Job) -> Parse:
         f"components.{name}.precision": "float32"
         for name in ("disco_reorder", "disco_constituency")
     }
-    return partial(parse_with, untrained(job, "paper_bi", float32)[0])
+    return partial(parse_with, untrained(job, "table_5", float32)[0])
 
 
 def load_ours(job: Job, precision: str | None = None) -> Any:

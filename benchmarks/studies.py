@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import reordered, unreordered
-from .systems import COMPONENTS, PARSE, REORDER, ROWS, Component, Row, Study
+from .systems import COMPONENTS, ROWS, Component, Row, Study
 
 _ON_REORDERED: dict[str, Any] = {"@architectures": reordered.ARCHITECTURE}
 _ON_VECTORS: dict[str, Any] = {"@architectures": unreordered.ARCHITECTURE}

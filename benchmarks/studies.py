@@ -35,7 +35,7 @@ _ORACLE_TRIALS = {
         "static", oracle=oracle, overrides={"system.seed": seed}
     )
     for oracle in ("static", "dynamic", "eager")
-    for seed in range(3)
+    for seed in range(2)
 }
 
 
@@ -45,7 +45,9 @@ def _of_trials(trials: dict[str, Component], gold_order: bool) -> Study:
 
 
 def _at_full_strength(name: str) -> Component:
-    return _trial(name, {"frozen_layers": 0, "cache_megabytes": 0}, averages=True)
+    """With the settings of its config, and none of the short study's."""
+    trial = _trial(name, {"frozen_layers": 0, "cache_megabytes": 0}, averages=True)
+    return replace(trial, settings={})
 
 
 _FULL = {name: _at_full_strength(name) for name in ("default", "spans", "bi")}

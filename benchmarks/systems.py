@@ -84,7 +84,7 @@ COMPONENTS = {
     "default": Component("default", PARSE),
     "spans": Component("paper_bi", PARSE),
     "uni": Component("paper_uni", REORDER, adds_context=True),
-    "bi": Component("paper_bi", REORDER, adds_context=True),
+    "bi": Component("paper_bi", REORDER, {"threshold": 0.3}, adds_context=True),
     "attach-juxtapose": Component("paper_attach_juxtapose", PARSE),
     "static": Component("stack_free", PARSE, {**_STACK_FREE, "oracle": "static"}),
     "dynamic": Component("stack_free", PARSE, _STACK_FREE),

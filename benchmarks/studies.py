@@ -44,18 +44,20 @@ def _of_trials(trials: dict[str, Component], gold_order: bool) -> Study:
     return Study(trials, rows, ("f1", "disco_f1", "gapless_f1"), split="dev")
 
 
-def _at_full_strength(name: str) -> Component:
+def _at_full_strength(name: str, **settings: Any) -> Component:
     """With the settings of its config, and none of the short study's."""
     trial = _trial(name, {"frozen_layers": 0, "cache_megabytes": 0}, averages=True)
-    return replace(trial, settings={})
+    return replace(trial, settings=settings)
 
 
-_FULL = {name: _at_full_strength(name) for name in ("default", "spans", "bi")}
+_FULL = {name: _at_full_strength(name) for name in ("default", "spans", "bi")} | {
+    "spans-on-vectors": _at_full_strength("spans", **_ON_VECTORS)
+}
 _FULL_ROWS = {
     name: row
     for name, row in ROWS.items()
     if row.parser in _FULL and row.reorderer in (None, *_FULL)
-} | {"Their order, our span parser": Row("default", "bi", "F&B")}
+} | {"Gold order, spans, reordered after the encoder": Row("spans-on-vectors", gold_order=True)}
 STUDIES = {
     "full": Study(
         _FULL,

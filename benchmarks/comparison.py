@@ -168,7 +168,7 @@ def main(
     terms = f"The {own.split} split of `{corpus.name}`, with `{own.encoder}`"
     start = START.format(study)
     lines = [start, "", f"{terms} and {own.epochs:g} epochs:", "", *comparison.table(names), ""]
-    if DEFAULT in names:
+    if DEFAULT in names and any(name.startswith(sum(RIVALS.values(), ())) for name in names):
         lines += [*comparison.leads(names), ""]
     page = table.read_text(encoding="utf8") if table.exists() else ""
     before, _, rest = page.partition(start)

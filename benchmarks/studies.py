@@ -51,13 +51,17 @@ def _at_full_strength(name: str, **settings: Any) -> Component:
 
 
 _FULL = {name: _at_full_strength(name) for name in ("default", "spans", "bi")} | {
-    "spans-on-vectors": _at_full_strength("spans", **_ON_VECTORS)
+    "spans-on-vectors": _at_full_strength("spans", **_ON_VECTORS),
+    "default-on-reordered": _at_full_strength("default", **_ON_REORDERED),
 }
 _FULL_ROWS = {
     name: row
     for name, row in ROWS.items()
     if row.parser in _FULL and row.reorderer in (None, *_FULL)
-} | {"Gold order, spans, reordered after the encoder": Row("spans-on-vectors", gold_order=True)}
+} | {
+    "Gold order, spans, reordered after the encoder": Row("spans-on-vectors", gold_order=True),
+    "Gold order, default, on reordered words": Row("default-on-reordered", gold_order=True),
+}
 STUDIES = {
     "full": Study(
         _FULL,

@@ -80,6 +80,7 @@ class Study:
 
 
 _STACK_FREE = {"depth": 1, "score_scale": 4.0}
+_AUTHORS_ORACLE = {"oracle": "dynamic"}
 COMPONENTS = {
     "default": Component("default", PARSE),
     "spans": Component("paper_bi", PARSE),
@@ -87,9 +88,9 @@ COMPONENTS = {
     "bi": Component("paper_bi", REORDER, {"threshold": 0.3}, adds_context=True),
     "attach-juxtapose": Component("paper_attach_juxtapose", PARSE),
     "static": Component("stack_free", PARSE, {**_STACK_FREE, "oracle": "static"}),
-    "dynamic": Component("stack_free", PARSE, _STACK_FREE),
+    "dynamic": Component("stack_free", PARSE, {**_STACK_FREE, **_AUTHORS_ORACLE}),
     "bi-lstm": Component("paper_bi_lstm", REORDER, keeps_bilstm=True),
-    "dynamic-lstm": Component("stack_free", PARSE, keeps_bilstm=True, epochs=10),
+    "dynamic-lstm": Component("stack_free", PARSE, _AUTHORS_ORACLE, keeps_bilstm=True, epochs=10),
 }
 DEFAULT = "Default"
 ROWS = {

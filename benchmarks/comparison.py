@@ -110,8 +110,6 @@ class Comparison:
 
     def leads(self, names: list[str]) -> Iterator[str]:
         """The default's lead over each paper's best row, in each of the two scores."""
-        yield "| The default's lead | Over | Points | 95% interval |"
-        yield "|---|---|---|---|"
         for paper, starts in RIVALS.items():
             rivals = [name for name in names if name.startswith(starts)]
             for key, title in (("f1", "F1"), ("disco_f1", "Disc. F1")) if rivals else ():
@@ -168,8 +166,9 @@ def main(
     terms = f"The {own.split} split of `{corpus.name}`, with `{own.encoder}`"
     start = START.format(study)
     lines = [start, "", f"{terms} and {own.epochs:g} epochs:", "", *comparison.table(names), ""]
-    if DEFAULT in names and any(name.startswith(sum(RIVALS.values(), ())) for name in names):
-        lines += [*comparison.leads(names), ""]
+    if DEFAULT in names and (leads := list(comparison.leads(names))):
+        lines += ["| The default's lead | Over | Points | 95% interval |", "|---" * 4 + "|"]
+        lines += [*leads, ""]
     page = table.read_text(encoding="utf8") if table.exists() else ""
     before, _, rest = page.partition(start)
     after = rest.partition(END)[2] or "\n"

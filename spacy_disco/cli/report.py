@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..evaluation import Bootstrap, Breakdown, Counts, Scores
+from ..evaluation.faults import FAULTS
 from ..evaluation.surface import NO_TRACES, TO_SURFACE
 
 _SURFACE_GOLD = {
@@ -133,6 +134,10 @@ def _breakdown(breakdown: Breakdown) -> Iterator[Iterable[str]]:
         yield _table("Label, with gap", breakdown.disco_by_label)
     yield _table("Sentence length", breakdown.by_length)
     yield _table("Gaps", breakdown.by_gaps)
+    if breakdown.by_kind:
+        yield _table("Kind of sentence", breakdown.by_kind)
+    faults = (_row(FAULTS[name], *counts.values()) for name, counts in breakdown.faults.items())
+    yield [_row("Well-formedness", "Gold", "Predicted"), *faults]
     for sentence in breakdown.worst:
         yield [
             f"Sentence {sentence.id}: {len(sentence.missing)} missing, {len(sentence.extra)} extra",

@@ -1,13 +1,14 @@
-"""Where the errors are: by label, by sentence length, by number of gaps, and by sentence."""
+"""Where the errors are: by label, by the sentence's length and kind, by gaps, and by sentence."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..trees import Node, Tree
 from .comparison import Comparison, Side
 from .counts import Counts
+from .faults import FAULTS, faults, sentence_kinds
 
 LENGTHS = ("1-10", "11-20", "21-30", "31-40", "41+")
 WORST = 10
@@ -50,6 +51,8 @@ class Breakdown:
         self._disco_labels: defaultdict[str, Counts] = defaultdict(Counts)
         self._lengths: defaultdict[int, Counts] = defaultdict(Counts)
         self._gaps: defaultdict[int, Counts] = defaultdict(Counts)
+        self._kinds: defaultdict[str, Counts] = defaultdict(Counts)
+        self._faults: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         self._worst: list[tuple[int, int, Comparison]] = []
         self._kept = worst
 
@@ -66,6 +69,10 @@ class Breakdown:
                 counts.gold += gold.brackets[bracket]
                 counts.predicted += predicted.brackets[bracket]
                 counts.correct += correct[bracket]
+        for kind in sentence_kinds(gold.tree):
+            self._kinds[kind].add_sizes(len(gold.nodes), len(predicted.nodes), correct.total())
+        for found, side in zip(self._faults, (gold, predicted), strict=True):
+            found.update(faults(side.tree))
         errors = len(gold.nodes) + len(predicted.nodes) - 2 * correct.total()
         if errors:
             heapq.heappush(self._worst, (errors, -number, comparison))
@@ -92,6 +99,17 @@ class Breakdown:
         return dict(sorted(self._gaps.items()))
 
     @property
+    def by_kind(self) -> dict[str, Counts]:
+        """For gold sentences that are commands or headlines, or in capitals or lower case."""
+        return dict(sorted(self._kinds.items()))
+
+    @property
+    def faults(self) -> dict[str, dict[str, int]]:
+        """How often the `gold` and the `predicted` trees have each of `faults.FAULTS`."""
+        gold, predicted = self._faults
+        return {name: {"gold": gold[name], "predicted": predicted[name]} for name in FAULTS}
+
+    @property
     def worst(self) -> list[SentenceErrors]:
         """Those with the most missing and extra brackets first, and of equals the earliest."""
         return [
@@ -109,9 +127,10 @@ class Breakdown:
     def to_dict(self) -> dict[str, Any]:
         tables = {
             name: {str(kind): _figures(counts) for kind, counts in getattr(self, name).items()}
-            for name in ("by_label", "disco_by_label", "by_length", "by_gaps")
+            for name in ("by_label", "disco_by_label", "by_length", "by_gaps", "by_kind")
         }
-        return {**tables, "worst": [sentence.to_dict() for sentence in self.worst]}
+        worst = [sentence.to_dict() for sentence in self.worst]
+        return {**tables, "faults": self.faults, "worst": worst}
 
 
 def _by_frequency(labels: dict[str, Counts]) -> dict[str, Counts]:

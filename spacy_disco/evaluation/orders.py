@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..reordering import Edge, action_graph
 from ..reordering.permuting import invert
-from ..transforms import move_punctuation
+from ..transforms import move_punctuation, pair_marks
 from ..trees import Tree
 from .counts import Counts, percent
 
@@ -53,7 +53,7 @@ class OrderScores:
 
 def gold_order(tree: Tree) -> tuple[int, ...]:
     """The order that a model is taught for this tree."""
-    return move_punctuation(tree).canonical_order
+    return pair_marks(move_punctuation(tree)).canonical_order
 
 
 def _relocated(positions: Sequence[int]) -> set[int]:

@@ -3,6 +3,7 @@
 from .continuity import merge_phrases, raise_phrases, split_phrases
 from .functions import join_functions, split_functions, strip_functions
 from .multiword import join_multiword_tokens
+from .pairs import pair_marks
 from .projection import project, ud_tree
 from .punctuation import move_punctuation, punctuation_to_root, remove_punctuation
 from .selection import filter_length, remove_words, split_treebank
@@ -15,6 +16,7 @@ __all__ = [
     "join_multiword_tokens",
     "merge_phrases",
     "move_punctuation",
+    "pair_marks",
     "penn_tags",
     "project",
     "punctuation_to_root",

@@ -120,3 +120,21 @@ def test_what_cannot_be_compared():
     with pytest.raises(DiscoError, match="at least one sample"):
         paired_bootstrap(T, T, T, samples=0)
     assert paired_bootstrap([], [], []).f1 is None
+
+
+def test_faults_and_kinds_of_sentence_are_counted():
+    start = '(S (VP (VB 0=Sell) (NP (DT 1=the) (Q 2=") (NN 3=firm)'
+    gold = Tree.from_string(start + ' (Q 4=")) (PP (IN 5=in) (NP (CD 6=1987)))))')
+    found = Tree.from_string(start + ') (Q 4=") (IN 5=in) (NP (NN 6=1987))))')
+    bare = Tree.from_string("(S (NP (PRP 0=WE)) (VBD 1=LEFT))")
+    breakdown = evaluate([gold, bare], [found, bare], breakdown=True).breakdown
+    assert {name: tuple(counts.values()) for name, counts in breakdown.faults.items()} == {
+        "np_with_marks": (1, 1),
+        "np_unpaired": (0, 1),
+        "preposition_without_pp": (0, 1),
+        "verb_without_vp": (1, 1),
+        "year": (1, 1),
+        "year_not_number": (0, 1),
+    }
+    recalls = {kind: counts.recall for kind, counts in breakdown.by_kind.items()}
+    assert recalls == {"capitals": 100, "commands": 80, "headlines": 80}

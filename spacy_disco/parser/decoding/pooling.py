@@ -67,17 +67,18 @@ def pool(orders: Orders, options: Options, gap_cost: float = 0.0) -> Forest:
     return Forest(orders, pooled, keys, has_gap, log_totals.astype(float))
 
 
-def best_parses(forest: Forest) -> Parses:
-    """One for each sentence. Of orders with equally good trees, it takes the first."""
+def best_parses(forest: Forest, trees: tuple[Integers, Integers, Doubles] | None = None) -> Parses:
+    """The first of the best `trees` of each sentence's orders. By default they are CKY's."""
     bounds, options = forest.orders.bounds, forest.options
-    starts, chosen, gains = best_trees(
+    starts, chosen, gains = trees or best_trees(
         forest.orders.lengths, options.starts, options.cells, options.gains
     )
     best = (gains >= _highest(gains, bounds) - _TIE).nonzero()[0]
     best = best[best.searchsorted(bounds[:-1])]
     counts = starts[best + 1] - starts[best]
-    probabilities = numpy.exp(numpy.minimum(gains[best] - forest.log_totals, 0))
-    return Parses(best, starts_of(counts), chosen[ranges(starts[best], counts)], probabilities)
+    starts, chosen = starts_of(counts), chosen[ranges(starts[best], counts)]
+    own = numpy.bincount(owners_of(starts), options.gains[chosen], len(best))
+    return Parses(best, starts, chosen, numpy.exp(numpy.minimum(own - forest.log_totals, 0)))
 
 
 def _weights(orders: Orders, options: Options) -> Doubles:

@@ -18,11 +18,12 @@ from ...annotation.storage import ORDERS, TREES
 from ...annotation.trees import store_tree
 from ...errors import ModelError
 from ...reordering import Edge
-from ...transforms import move_punctuation
+from ...transforms import move_punctuation, pair_marks
 from ...trees import ROOT, Tree, join_trees
 from ...trees.spans import tree_to_spans
 from .. import numpy_layers
 from ..decoding.analysis import Analysis, Floats, Integers, Labels, Sentence, chains_of
+from ..decoding.grammar import SIBLINGS, count_siblings
 from ..decoding.nodes import Nodes
 from ..decoding.orders import OrderDecoder
 from ..decoding.relations import RelationDecoder
@@ -46,7 +47,7 @@ class Order(Task):
     @classmethod
     def read(cls, tokens: Sequence[Token], tree: Tree | None) -> Tree | None:
         """Punctuation that hangs from the root would make false gaps."""
-        return None if tree is None else move_punctuation(tree)
+        return None if tree is None else pair_marks(move_punctuation(tree))
 
     @classmethod
     def collect_labels(cls, sentences: Sequence[Sentence], known: Labels) -> Labels:
@@ -146,7 +147,7 @@ class Phrases(Order):
         return {
             name: sorted(map(list, classes.union(map(tuple, known.get(name, ())))))
             for name, classes in found.items()
-        }
+        } | {SIBLINGS: count_siblings(trees, known)}
 
     @property
     def has_functions(self) -> bool:

@@ -1,0 +1,55 @@
+"""What users notice and bracket F1 hides: ill-formed phrases, and kinds of sentence."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..transforms.pairs import paired_marks
+from ..trees import Tree
+
+FAULTS = {
+    "np_with_marks": "NP with marks",
+    "np_unpaired": "  one of a pair",
+    "preposition_without_pp": "Prep., no PP",
+    "verb_without_vp": "Verb, no VP",
+    "year": "Years",
+    "year_not_number": "  not a number",
+}
+"""What is counted, each with its row's title in a report."""
+_PREPOSITIONS = ("IN", "vz", "APPR")
+_NUMBERS = ("CD", "tw", "CARD", "NUM")
+_YEAR = re.compile(r"(1[5-9]|20)\d\d")
+
+
+def faults(tree: Tree) -> Iterator[str]:
+    """A key of `FAULTS` for each case, in the schemes of Penn, Alpino and TIGER."""
+    pairs = list(paired_marks(tree))
+    for node in tree.constituents("NP") if pairs else ():
+        own = set(node.indices)
+        if held := {len(own.intersection(pair)) for pair in pairs} - {0}:
+            yield from ["np_with_marks", *["np_unpaired"] * (1 in held)]
+    for number in tree.phrase_numbers:
+        label, children = tree.labels[number], [tree.labels[n] for n in tree.child_numbers[number]]
+        if not label.endswith("PP"):
+            loose = (left in _PREPOSITIONS and right == "NP" for left, right in pairwise(children))
+            yield from ["preposition_without_pp"] * any(loose)
+        if label == "S" and any(child.startswith("VB") for child in children):
+            yield "verb_without_vp"
+    for word, tag in zip(tree.words, tree.tags, strict=True):
+        if _YEAR.fullmatch(word):
+            yield from ["year", *["year_not_number"] * (tag not in _NUMBERS)]
+
+
+def sentence_kinds(tree: Tree) -> Iterator[str]:
+    """Those that treebanks have few of."""
+    text = "".join(tree.words)
+    if any(map(_is_command, tree.tags, tree.morphology)) or tree.tags[:1] == ("VB",):
+        yield "commands"
+    if text.isupper() or text.islower():
+        yield "capitals" if text.isupper() else "lower case"
+    elif text[-1:].isalnum():
+        yield "headlines"
+
+
+def _is_command(tag: str, features: str | None) -> bool:
+    return tag.endswith("IMP") or "Mood=Imp" in (features or "")

@@ -89,16 +89,17 @@ def _take_turns(jobs: dict[str, Any], repeats: int, processes: int) -> dict[str,
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ.update(HOME=home, HF_HOME=HF_HOME, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-        asks: dict[str, list[Any]] = {name: [] for name in jobs}
-        results = {}
-        for name in [*jobs] * processes:
-            asks[name].append(stack.enter_context(started(sys.executable, "text", jobs[name])))
-            results[name] = asks[name][-1]()
         threads = stack.enter_context(ThreadPoolExecutor(processes))
-        rounds = [
-            {name: list(threads.map(lambda ask: ask(), asks[name])) for name in jobs}
-            for _ in range(repeats)
-        ]
+
+        def measure(name: str) -> list[Any]:
+            return list(threads.map(lambda ask: ask(), asks[name]))
+
+        asks, results = {}, {}
+        for name, job in jobs.items():
+            each = (started(sys.executable, "text", job) for _ in range(processes))
+            asks[name] = list(map(stack.enter_context, each))
+            results[name] = measure(name)[0]
+        rounds = [{name: measure(name) for name in jobs} for _ in range(repeats)]
     for name, found in results.items():
         for figure, join in (("tokens", sum), ("sentences", sum), ("latency", max)):
             turns = (join(each[figure] for each in turn[name]) for turn in rounds)

@@ -9,6 +9,7 @@ from spacy_disco.transforms import move_punctuation, remove_words
 from spacy_disco.trees import Node, Tree
 
 from . import degrees, extraposing, fronting
+from .linking import with_secondary_edges
 from .parts import Part, sentence, swap, word
 from .stock import BE, HAVE, Stock, Unfit, require, verb_path
 
@@ -67,9 +68,9 @@ def english_additions(trees: Sequence[Tree], others: Sequence[Tree], seed: int =
     for name, kind in KINDS.items():
         count = round(kind.share * len(trees))
         clauses = list(islice(_clauses(stock, kind, _TRIES * count), count))
-        found[name] = [sentence(clause) for clause in clauses]
+        found[name] = [with_secondary_edges(sentence(clause)) for clause in clauses]
         unmoved = clauses[: round(kind.unmoved * len(clauses))]
-        found[f"{name}-unmoved"] = [sentence(clause, moved=False) for clause in unmoved]
+        found[f"{name}-unmoved"] = [with_secondary_edges(sentence(it, False)) for it in unmoved]
     found["repeated"] = list(_with_rare_gap(trees))
     found["borrowed"] = list(_with_rare_gap(others))
     return [

@@ -106,7 +106,8 @@ def _training_docs(work: Work, recipe: Recipe, name: str, held: HeldOut) -> Iter
     if part["kind"] == "dependencies":
         trees = [_with_tokens(tree, language, random) for tree in trees]
     elif part["kind"] in ("phrases", "rare_gaps"):
-        trees = list(recut(trees, language))
+        # CRAFT has words with a thin space inside, which spaCy cuts out as a token.
+        trees = [it for it in recut(trees, language) if not any(map(str.isspace, it.words))]
     copies = (
         VARIANTS[variant](tree)
         for variant, share in recipe.variants.items()

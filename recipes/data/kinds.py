@@ -19,7 +19,7 @@ from ..treebanks.splits import craft_articles, treebank_named, worded
 from ..work import Work, kept_trees
 from . import excerpts as excerpting
 from . import german
-from .commands import CommandFinder, Words
+from .commands import CommandFinder, Words, command_tree
 from .text import draw_lines
 from .universal import read_splits, universal_tree, universal_treebanks
 
@@ -135,14 +135,25 @@ def votes(
     work: Work, language: str, teacher: str, text: dict[str, int], keep: float = 1, seed: int = 0
 ) -> Iterator[Tree]:
     """German text with automatic phrases, and the dependencies of the recipe `teacher`."""
-    trees = german.statement_trees(*_german_text(work, text, seed), keep)
+    trees = kept_trees(
+        work.folder / "parts" / f"statements-{digest(text, keep, seed)}.jsonl",
+        lambda: german.statement_trees(*_german_text(work, text, seed), keep),
+    )
     return german.with_columns(trees, bundle_pipeline(work.bundle(teacher), language))
 
 
 def commands(work: Work, language: str, teacher: str, text: dict[str, int]) -> Iterator[Tree]:
     """The same for the commands in German text."""
+    sentences, finder = _german_text(work, text)
+    found = list(filter(finder.has_one_command, filter(None, map(finder, sentences))))
+    trees = kept_trees(
+        work.folder / "parts" / f"statements-{digest(text)}.jsonl",
+        lambda: german.agreed_trees([command.statement for command in found]),
+    )
     universal = bundle_pipeline(work.bundle(teacher), language)
-    return german.command_trees(*_german_text(work, text), universal)
+    by_words = {tree.words: tree for tree in german.with_columns(trees, universal)}
+    pairs = ((command, by_words.get(tuple(command.statement))) for command in found)
+    return filter(None, (command_tree(command, tree) for command, tree in pairs if tree))
 
 
 def _german_text(

@@ -77,7 +77,8 @@ class TreeDecoder:
         return analyses
 
     def _best(self, forest: Forest, tags: Integers) -> Parses:
-        return best_parses(forest, self._grammar and self._grammar.best_trees(forest, tags))
+        grammar = self._grammar
+        return best_parses(forest, grammar.best_trees(forest, tags) if grammar else None)
 
     def _completed(self, scores: TreeScores, trees: Columns) -> Columns:
         """With whatever else is predicted of trees whose phrases are chosen."""

@@ -24,7 +24,7 @@ int main(void) {
     of_inputs.scales = of_states.scales = scales;
     of_inputs.bias = of_states.bias = bias;
 
-    CHECKED.linear(&of_inputs, rows, WORDS, products);
+    CHECKED.linear(&of_inputs, rows, NULL, WORDS, products);
     for (int at = 0; at < WORDS * OUTPUTS; at++) {
         int sum = 0;
         for (int input = 0; input < INPUTS; input++)

@@ -197,6 +197,15 @@ def test_an_int8_row_does_not_depend_on_the_others():
 
 
 @needs_int8
+def test_our_kernel_gives_the_numbers_of_onednn(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    weight, rows, bias = torch.randn(40, 70), torch.randn(37, 70), torch.randn(40)
+    own, other = Int8Matrix(weight), Int8Matrix(weight, always_onednn=True)
+    assert own.is_own and not other.is_own
+    assert torch.equal(own(rows, bias), other(rows, bias))
+
+
+@needs_int8
 def test_one_huge_channel_does_not_drown_the_others():
     weight, rows = torch.randn(64, 768), torch.randn(20, 768)
     rows[:, 5], weight[:, 5] = 150, 0

@@ -22,21 +22,36 @@ _TOLERANCE = 0.1
 
 
 class Int8Matrix:
-    """A linear layer's weight of shape (outputs, inputs), quantized and packed for oneDNN."""
+    """A linear layer's weight of shape (outputs, inputs), quantized and packed.
 
-    def __init__(self, weight: Tensor) -> None:
+    oneDNN multiplies on several threads, and is fastest with VNNI. On one thread with AVX2 alone,
+    our own kernel is faster. Both give the same numbers.
+    """
+
+    def __init__(self, weight: Tensor, always_onednn: bool = False) -> None:
         integers, self.scales = _quantized(weight, WEIGHT_LIMIT, 0)
-        self.zero_points = torch.zeros_like(self.scales, dtype=torch.long)
-        self.packed = torch.ops.onednn.qlinear_prepack(integers.view(torch.int8), None)
+        integers = integers.view(torch.int8)
+        has_vnni = any(map(torch.cpu.get_capabilities().get, ("avx_vnni", "avx512_vnni")))
+        self.is_own = torch.get_num_threads() == 1 and not has_vnni and not always_onednn
+        if self.is_own:
+            arrays = (each.numpy() for each in (integers, self.scales, 0 * self.scales))
+            self.packed = backend.Int8Layer(*arrays)
+        else:
+            self.zero_points = torch.zeros_like(self.scales, dtype=torch.long)
+            self.packed = torch.ops.onednn.qlinear_prepack(integers, None)
 
     def __call__(self, rows: Tensor, bias: Tensor | None = None) -> Tensor:
         """No gradient passes. (n, inputs) -> (n, outputs), both in float32 or in bfloat16"""
         integers, scales = _quantized(rows, _INPUT_LIMIT, _ZERO)
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            *(integers, 1.0, _ZERO),
-            *(self.packed, self.scales, self.zero_points, None),
-            *(1.0, 0, rows.dtype, "none", [], ""),
-        )
+        if self.is_own:
+            product = torch.from_numpy(backend.linear_of_bytes(integers.numpy(), self.packed))
+            product = product.to(rows.dtype)
+        else:
+            product = torch.ops.onednn.qlinear_pointwise(
+                *(integers, 1.0, _ZERO),
+                *(self.packed, self.scales, self.zero_points, None),
+                *(1.0, 0, rows.dtype, "none", [], ""),
+            )
         row_scales = scales[:, None].to(rows.dtype)
         if bias is None:
             return product.mul_(row_scales)
@@ -52,7 +67,8 @@ def int8_fault() -> str | None:
     weight[0] = rows[0] = 8.0 * (torch.arange(64) < 2)
     try:
         with torch.autocast("cpu", enabled=False):
-            wanted, found = rows @ weight.T + bias, Int8Matrix(weight)(rows, bias[0])
+            wanted = rows @ weight.T + bias
+            found = Int8Matrix(weight, always_onednn=True)(rows, bias[0])
             is_close = bool((found - wanted).abs().max() < _TOLERANCE * wanted.std())
     except (AttributeError, RuntimeError, TypeError, ValueError) as error:
         return f"can't be used ({str(error).strip().partition(chr(10))[0]})"

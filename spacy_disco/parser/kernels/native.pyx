@@ -21,7 +21,7 @@ cdef extern from "c/kernels.h" nogil:
     void release(Matrix *)
 
     ctypedef struct Kernels:
-        int linear(Matrix *, const float *, Size, float *) nogil
+        int linear(Matrix *, const float *, const uint8_t *, Size, float *) nogil
         int add_lstm(
             Matrix *, Matrix *, const float *, const int64_t *, const int64_t *, Size, int, float *
         ) nogil
@@ -109,7 +109,18 @@ def linear(const float[:, ::1] rows, Int8Layer layer not None):
     cdef float[:, ::1] outputs = result
     if len(rows):
         with nogil:
-            check_memory(kernels.linear(&layer.matrix, &rows[0, 0], len(rows), &outputs[0, 0]))
+            check_memory(kernels.linear(&layer.matrix, &rows[0, 0], NULL, len(rows), &outputs[0, 0]))
+    return result
+
+
+def linear_of_bytes(const uint8_t[:, ::1] rows, Int8Layer layer not None):
+    """For rows that are quantized already. The byte 128 stands for 0."""
+    check(rows.shape[1] == layer.matrix.inputs)
+    result = numpy.empty((len(rows), layer.matrix.outputs), numpy.float32)
+    cdef float[:, ::1] outputs = result
+    if len(rows):
+        with nogil:
+            check_memory(kernels.linear(&layer.matrix, NULL, &rows[0, 0], len(rows), &outputs[0, 0]))
     return result
 
 

@@ -35,7 +35,7 @@ int pack(Matrix *matrix, const int8_t *weights, Size outputs, Size inputs);
 void release(Matrix *matrix);
 
 typedef struct {
-    int (*linear)(const Matrix *, const float *rows, Size count, float *outputs);
+    int (*linear)(const Matrix *, const float *rows, const uint8_t *bytes, Size count, float *);
     int (*add_lstm)(const Matrix *of_inputs, const Matrix *of_states, const float *vectors,
                     const int64_t *places, const int64_t *starts, Size sentences, int is_leftward,
                     float *outputs);

@@ -90,13 +90,19 @@ INLINE void get_row(const Block *block, Size row, const float *added, float *__r
         outputs[column] = added[column] + (float)sums[column] * (scale * scales[column]);
 }
 
-static TARGET int linear(const Matrix *matrix, const float *rows, Size count, float *outputs) {
+/* If `rows` is null, the input is `bytes`, which are quantized already and have the scale 1. */
+static TARGET int linear(const Matrix *matrix, const float *rows, const uint8_t *bytes, Size count,
+                         float *outputs) {
     Block block = new_block(matrix);
     int has_room = block.inputs && block.sums;
     for (Size first = 0; has_room && first < count; first += BLOCK) {
         Size size = count - first < BLOCK ? count - first : BLOCK;
-        for (Size row = 0; row < size; row++)
-            set_row(&block, row, rows + (first + row) * matrix->inputs);
+        for (Size row = 0; row < size; row++) {
+            Size start = (first + row) * matrix->inputs;
+            block.scales[row] = 1;
+            if (rows) set_row(&block, row, rows + start);
+            else memcpy(block.inputs + row * block.depth, bytes + start, matrix->inputs);
+        }
         multiply(&block, size);
         for (Size row = 0; row < size; row++)
             get_row(&block, row, matrix->bias, outputs + (first + row) * matrix->outputs);

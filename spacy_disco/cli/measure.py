@@ -8,9 +8,9 @@ import typer
 from .. import measures
 from ..errors import DiscoError
 from ..senter.reading import InputFormat
-from .clauses import Inputs, Model, Output, TableFormat, TextFormat, start
 from .options import Encoder, GpuId, Precision
 from .reading import Encoding
+from .tables import Inputs, Model, Output, TableFormat, TextFormat, start
 
 _RATIO = re.compile(r"\s*([^=]*?\S)\s*=\s*(.*\S)\s+//\s+(.*\S)\s*", re.DOTALL)
 _RATIO_HELP = (

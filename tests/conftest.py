@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 
@@ -9,36 +10,42 @@ from spacy.lang.tokenizer_exceptions import BASE_EXCEPTIONS
 
 from . import tiny
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
 torch.set_num_threads(1)
 os.environ["OMP_NUM_THREADS"] = "1"  # For the programs that tests start.
-_OF_MODELS = r"/(models|parser|pipeline|published|release)/|test_(train|distill|resum|devices|comp)"
+_FEW_ABBREVIATIONS = BASE_EXCEPTIONS | {"prof.": TOKENIZER_EXCEPTIONS["prof."]}
+_OF_REAL_TEXT = r"/senter/|test_(bundled_parsers|fast_parsers|docs)"
 
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked as slow")
 
 
+def pytest_configure(config):
+    settings.register_profile(
+        "seeded",
+        max_examples=100 if config.getoption("--slow") else 30,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
+
+
 @pytest.fixture(scope="module", autouse=True)
 def few_abbreviations(request):
     """Loading spaCy's 4,000 Dutch abbreviations takes a second for each pipeline that is made.
 
-    So the tests of models, which make many pipelines and read no real text, go without them.
+    So the tests that read no real text go without them.
     """
     with pytest.MonkeyPatch.context() as patch:
-        if re.search(_OF_MODELS, request.node.nodeid):
-            patch.setattr(DutchDefaults, "tokenizer_exceptions", BASE_EXCEPTIONS)
+        if not re.search(_OF_REAL_TEXT, request.node.nodeid):
+            patch.setattr(DutchDefaults, "tokenizer_exceptions", _FEW_ABBREVIATIONS)
         yield
 
 
 def pytest_collection_modifyitems(config, items):
+    gc.freeze()  # Otherwise each full collection walks through all of torch and transformers.
     for item in () if config.getoption("--slow") else items:
         if item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.skip(reason="it is slow, and needs --slow"))
@@ -53,7 +60,7 @@ def transformer_folder(tmp_path_factory):
 def nlp():
     """A parser that knows its training sentences by heart. Tests must not change it."""
     with pytest.MonkeyPatch.context() as patch:  # Whichever module asks first.
-        patch.setattr(DutchDefaults, "tokenizer_exceptions", TOKENIZER_EXCEPTIONS)
+        patch.setattr(DutchDefaults, "tokenizer_exceptions", _FEW_ABBREVIATIONS)
         return tiny.train(tiny.pipeline(disco_constituency=tiny.parser_config()))
 
 

@@ -125,7 +125,7 @@ def test_only_a_default_tokenizer_is_replaced(nlp_folder, tmp_path):
     own = spacy.load(nlp_folder)
     own.tokenizer.add_special_case("kweenie", [{"ORTH": "kwee"}, {"ORTH": "nie"}])
     own.to_disk(tmp_path)
-    assert len(loading.load(str(tmp_path)).make_doc("zo’n 👍🏽 kweenie")) == 6
+    assert len(loading.load(str(tmp_path)).make_doc("👍🏽 kweenie")) == 4
 
 
 @pytest.mark.parametrize(

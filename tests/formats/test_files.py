@@ -177,8 +177,10 @@ def mutate(data, chance):
 
 
 @pytest.mark.filterwarnings("ignore::spacy_disco.DiscoWarning")
-@pytest.mark.parametrize("format", [*FORMATS, "gzip", "zip", "tar"])
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "format",
+    ["gzip", *(pytest.param(name, marks=pytest.mark.slow) for name in (*FORMATS, "zip", "tar"))],
+)
 def test_mutated_files_give_trees_or_our_error(format, tmp_path):
     rich = T.replace(functions=["HD"] * 9, secondary_edges=[(1, 7, "SB")], id="s1")
     data = saved(format if format in FORMATS else "export", tmp_path, [rich, rich])

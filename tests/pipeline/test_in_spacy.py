@@ -42,16 +42,21 @@ def shared_tok2vec():
 
 
 @pytest.fixture(scope="module")
-def shared_transformer(transformer_folder):
+def shared_transformer(transformer_folder, pytestconfig):
+    """Only slow tests need it to have learned its sentences."""
     overrides = {"vars.encoder": transformer_folder, "system.gpu_allocator": None}
     for name in ("disco_reorder", "disco_constituency"):
         settings = {**tiny.SIZES, "learn_rate_scale": 5.0}
         overrides.update({f"components.{name}.model.{key}": settings[key] for key in settings})
     config = load_config(PROJECT / "configs/shared_transformer.cfg", overrides)
-    return tiny.train(load_model_from_config(config, auto_fill=True), rate=0.002)
+    steps = 90 if pytestconfig.getoption("--slow") else 1
+    return tiny.train(load_model_from_config(config, auto_fill=True), steps=steps, rate=0.002)
 
 
-@pytest.fixture(params=["nlp", "transformer_nlp", "shared_tok2vec", "shared_transformer"])
+SHARED = [pytest.param(f"shared_{it}", marks=pytest.mark.slow) for it in ("tok2vec", "transformer")]
+
+
+@pytest.fixture(params=["nlp", "transformer_nlp", *SHARED])
 def any_nlp(request):
     return request.getfixturevalue(request.param)
 
@@ -131,7 +136,8 @@ def test_sourcing_under_another_name(transformer_nlp, tmp_path):
         assert [doc._.disco_tree for doc in copy.pipe(TEXTS)] == tiny.TRAINED_ON
 
 
-@pytest.mark.parametrize("method", ["fork", pytest.param("spawn", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_several_processes_offline_with_no_import_of_ours(
     method, transformer_nlp, transformer_folder, tmp_path
 ):

@@ -82,6 +82,7 @@ def test_parsers(configs, tmp_path):
     [bi, lambda **more: uni(directions="F&B", backward_tok2vec=LSTM, **more)],
     ids=["bi", "uni"],
 )
+@pytest.mark.slow
 def test_reorderers_of_both_directions_in_each_mode(make):
     nlp = tiny.train(tiny.pipeline(disco_reorder=make()), TREES, steps=200)
     assert nlp.evaluate(tiny.examples_of(nlp, TREES))["edge_f1"] == 1
@@ -90,6 +91,7 @@ def test_reorderers_of_both_directions_in_each_mode(make):
         assert orders(other) == [tree.canonical_order for tree in TREES]
 
 
+@pytest.mark.slow
 def test_the_lstm_encoder_leaves_its_transformer_as_it_was(transformer_folder, tmp_path):
     config = bi(directions="F", tok2vec={**LSTM, "transformer": transformer_folder})
     nlp = reloaded(tiny.train(tiny.pipeline(disco_reorder=config), TREES, steps=100), tmp_path)

@@ -54,7 +54,9 @@ def test_a_finished_training(config, run):
     assert_parses(spacy.load("trainings/finished/model-last"), "trainings/default.json")
 
 
-@pytest.mark.parametrize("name", ["trainings/fast.cfg", "fast"])
+@pytest.mark.parametrize(
+    "name", [pytest.param("trainings/fast.cfg", marks=pytest.mark.slow), "fast"]
+)
 def test_an_unfinished_student(name, run, in_process, monkeypatch, tmp_path):
     """The package's config is taken to have been the student's, and to have gained tasks since."""
     config = load_config("trainings/fast.cfg")

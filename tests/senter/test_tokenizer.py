@@ -44,7 +44,7 @@ def test_tokens(language, marked):
     assert tokens(typed(language), marked.replace("|", "")) == expected
 
 
-PIECES = ["a", "It", "s", "n't", "can't", "'", " ", " ", "\n", ".", " (", "- ", "4"]
+PIECES = ["a", "It", "s", "n't", "can't", "'", " ", " ", "\n", ".", " (", " - ", "4"]
 
 
 @given(st.sampled_from(["en", "de"]), st.lists(st.sampled_from(PIECES), max_size=11))

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..transforms.pairs import paired_marks
+from ..transforms.pairs import QUOTES, paired_marks
 from ..trees import Tree
 
 FAULTS = {
-    "np_with_marks": "NP with marks",
-    "np_unpaired": "  one of a pair",
+    "np_with_bracket": "NP with bracket",
+    "np_with_bracket_unpaired": "  unpaired",
+    "np_with_quote": "NP with quote",
+    "np_with_quote_unpaired": "  unpaired",
     "preposition_without_pp": "Prep., no PP",
     "verb_without_vp": "Verb, no VP",
     "year": "Years",
@@ -23,11 +25,14 @@ _YEAR = re.compile(r"(1[5-9]|20)\d\d")
 
 def faults(tree: Tree) -> Iterator[str]:
     """A key of `FAULTS` for each case, in the schemes of Penn, Alpino and TIGER."""
-    pairs = list(paired_marks(tree))
-    for node in tree.constituents("NP") if pairs else ():
-        own = set(node.indices)
-        if held := {len(own.intersection(pair)) for pair in pairs} - {0}:
-            yield from ["np_with_marks", *["np_unpaired"] * (1 in held)]
+    pairs: dict[str, list[tuple[int, int]]] = {}
+    for pair in paired_marks(tree):
+        kind = "quote" if tree.words[pair[0]] in QUOTES else "bracket"
+        pairs.setdefault(f"np_with_{kind}", []).append(pair)
+    for name, own in pairs.items():
+        for words in (set(node.indices) for node in tree.constituents("NP")):
+            if held := {len(words.intersection(pair)) for pair in own} - {0}:
+                yield from [name, *[f"{name}_unpaired"] * (1 in held)]
     for number in tree.phrase_numbers:
         label, children = tree.labels[number], [tree.labels[n] for n in tree.child_numbers[number]]
         if not label.endswith("PP"):

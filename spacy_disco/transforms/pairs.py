@@ -6,14 +6,14 @@ from ..trees import Tree
 from ..trees.words import BRACKET_NAMES, is_mark
 
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
-_QUOTES = {
+QUOTES = {
     **dict.fromkeys(['"', "``", "''", ",,", "“", "”", "„", "‟"], '"'),
     **dict.fromkeys(["'", "`", "‘", "’", "‚"], "'"),
     **dict.fromkeys("«»", "«"),
     **dict.fromkeys("‹›", "‹"),
 }
 """Which way a quotation mark faces differs by language, so only its kind counts."""
-_MARKS = frozenset([*_BRACKETS, *_BRACKETS.values(), *BRACKET_NAMES, *_QUOTES])
+_MARKS = frozenset([*_BRACKETS, *_BRACKETS.values(), *BRACKET_NAMES, *QUOTES])
 _OPENING_TAG, _CLOSING_TAG, _POSSESSIVE_TAG = "``", "''", "POS"
 
 
@@ -23,13 +23,13 @@ def paired_marks(tree: Tree) -> Iterator[tuple[int, int]]:
     for index, word in () if _MARKS.isdisjoint(tree.words) else enumerate(tree.words):
         if word not in _MARKS or (tag := tree.labels[index]) == _POSSESSIVE_TAG:
             continue
-        mark = _QUOTES.get(word) or BRACKET_NAMES.get(word, word)
+        mark = QUOTES.get(word) or BRACKET_NAMES.get(word, word)
         wanted = [closing for closing, _ in waiting]
         if mark in wanted and tag != _OPENING_TAG:
             depth = len(wanted) - 1 - wanted[::-1].index(mark)
             yield waiting[depth][1], index
             del waiting[depth:]
-        elif mark in _BRACKETS or (word in _QUOTES and tag != _CLOSING_TAG):
+        elif mark in _BRACKETS or (word in QUOTES and tag != _CLOSING_TAG):
             waiting.append((_BRACKETS.get(mark, mark), index))
 
 

@@ -129,8 +129,10 @@ def test_faults_and_kinds_of_sentence_are_counted():
     bare = Tree.from_string("(S (NP (PRP 0=WE)) (VBD 1=LEFT))")
     breakdown = evaluate([gold, bare], [found, bare], breakdown=True).breakdown
     assert {name: tuple(counts.values()) for name, counts in breakdown.faults.items()} == {
-        "np_with_marks": (1, 1),
-        "np_unpaired": (0, 1),
+        "np_with_bracket": (0, 0),
+        "np_with_bracket_unpaired": (0, 0),
+        "np_with_quote": (1, 1),
+        "np_with_quote_unpaired": (0, 1),
         "preposition_without_pp": (0, 1),
         "verb_without_vp": (1, 1),
         "year": (1, 1),

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..reordering import MOVE_L, MOVE_R, SPAN, Edge, action_graph
-from ..transforms import remove_punctuation
+from ..transforms import move_punctuation, remove_punctuation
 from ..trees import Tree
-from .orders import gold_order
 
 _ACTION_COUNTS = (
     f"forward {MOVE_L}",
@@ -53,7 +52,7 @@ class Statistics:
         self.gap_degrees.update(degree for _, degree in gaps)
         self.labels_with_gaps.update(label for label, degree in gaps if degree)
         self.sentences_with_gaps += any(degree for _, degree in gaps)
-        edges = action_graph(gold_order(tree))
+        edges = action_graph(move_punctuation(tree).canonical_order)
         self.reordered_sentences += bool(edges)
         self.actions.update(_action_counts(edges))
 

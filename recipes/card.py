@@ -83,6 +83,10 @@ def _weaknesses(recipe: Recipe, scores: dict[str, Any]) -> Iterator[str]:
             if counts["gold"] >= _LEAST_PHRASES and (counts["f1"] or 0) < _WEAK_F1
         ]
         yield from [f"On {name}, F1 is under {_WEAK_F1} for {', '.join(weak)}."] * bool(weak)
+        faults = scores["phrases"][name]["faults"]
+        if subtrees := faults["subtree"]["predicted"]:
+            share = faults["subtree_not_phrase"]["predicted"] / subtrees
+            yield f"There, {share:.0%} of its dependencies' subtrees are none of its phrases."
     recased = (f"{f1 or 0:.0f} in {name}" for name, f1 in scores["recased"].items())
     yield f"Against its own trees for the clean text of dev, F1 is {' and '.join(recased)}."
     for name, check in scores["checks"].items():

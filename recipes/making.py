@@ -24,6 +24,7 @@ from spacy_disco.files.claim import claim
 from spacy_disco.files.guard import guard
 from spacy_disco.files.writing import replacing, write_whole
 from spacy_disco.loading import parser_of, use_gpu
+from spacy_disco.senter.weights import SPLITTERS
 from spacy_disco.training.german.teachers import check_teachers
 from spacy_disco.training.settings import find_config
 
@@ -213,6 +214,7 @@ class _Making:
         keys = ("name", "licence", "credit", "url")
         sources = [{key: getattr(each, key) for key in keys} for each in card.sources(recipe)]
         about = {key: getattr(recipe, key) for key in ("languages", "parser", "licence", "bits")}
+        about["splitter"] = SPLITTERS.get(recipe.language, "ud")
         with replacing(self.bundle) as draft:
             save_bundle(parser_of(nlp).model, draft, sources=sources, **about)
             if texts := card.licence_texts(self.work, recipe):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 from ..transforms.pairs import QUOTES, paired_marks
 from ..trees import Tree
@@ -16,6 +17,8 @@ FAULTS = {
     "verb_without_vp": "Verb, no VP",
     "year": "Years",
     "year_not_number": "  not a number",
+    "subtree": "Subtrees",
+    "subtree_not_phrase": "  not a phrase",
 }
 """What is counted, each with its row's title in a report."""
 _PREPOSITIONS = ("IN", "vz", "APPR")
@@ -43,6 +46,26 @@ def faults(tree: Tree) -> Iterator[str]:
     for word, tag in zip(tree.words, tree.tags, strict=True):
         if _YEAR.fullmatch(word):
             yield from ["year", *["year_not_number"] * (tag not in _NUMBERS)]
+    if all(tree.arcs):
+        yield from _subtrees(tree)
+
+
+def _subtrees(tree: Tree) -> Iterator[str]:
+    """Whether a word and all that depends on it are a phrase, where they are several words.
+
+    Punctuation and conjunctions don't count: UD puts "and" inside a conjunct, and treebanks don't.
+    """
+    arcs: Any = tree.arcs
+    counted = {word for word, arc in enumerate(arcs) if arc.label not in ("punct", "cc")}
+    subtrees: list[set[int]] = [set() for _ in arcs]
+    for word in counted:
+        above = word
+        while above is not None and word not in subtrees[above]:
+            subtrees[above].add(word)
+            above = arcs[above].head
+    phrases = [counted, *(counted.intersection(node.indices) for node in tree.constituents())]
+    for words in (words for words in subtrees if len(words) > 1):
+        yield from ["subtree", *["subtree_not_phrase"] * (words not in phrases)]
 
 
 def sentence_kinds(tree: Tree) -> Iterator[str]:

@@ -53,7 +53,7 @@ class Network(nn.ModuleDict):
     def loss(self, states: Tensor, lengths: Integers, targets: Targets) -> Tensor:
         """Summed over tasks and sentences. `states`, from the context: (batch, n, width)"""
         total = states[:0].sum()  # A zero that has a gradient, for a batch with no targets.
-        for task in self.tasks:
+        for task in self.learners:
             if task.name in targets:
                 rows, wanted = targets[task.name]
                 own = states

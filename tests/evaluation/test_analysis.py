@@ -137,6 +137,20 @@ def test_faults_and_kinds_of_sentence_are_counted():
         "verb_without_vp": (1, 1),
         "year": (1, 1),
         "year_not_number": (0, 1),
+        "subtree": (0, 0),
+        "subtree_not_phrase": (0, 0),
     }
     recalls = {kind: counts.recall for kind, counts in breakdown.by_kind.items()}
     assert recalls == {"capitals": 100, "commands": 80, "headlines": 80}
+
+
+def test_subtrees_that_are_no_phrase_are_counted():
+    tree = Tree.from_string(
+        "(S (V 0=See) (NP (NP (N 1=men) (PP (P 2=in) (N 3=hats))) (C 4=and) (N 5=dogs)) (X 6=.))"
+    )
+    arcs = [(None, "root"), (0, "obj"), (3, "case"), (1, "nmod"), (5, "cc"), (1, "conj")]
+    gold = tree.replace(arcs=[*arcs, (1, "punct")])
+    found = tree.replace(arcs=[*arcs[:3], (0, "obl"), *arcs[4:], (0, "punct")])
+    faults = evaluate([gold], [found], breakdown=True).breakdown.faults
+    assert faults["subtree"] == {"gold": 3, "predicted": 3}
+    assert faults["subtree_not_phrase"] == {"gold": 0, "predicted": 1}

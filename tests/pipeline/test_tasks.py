@@ -200,7 +200,7 @@ def test_the_heads_are_the_best_tree_with_one_root(size, seed):
 
 def test_phrases_from_predicted_arcs_are_those_of_the_gold_arcs(tmp_path):
     nlp = trained(tiny.fast_config(tasks=[*TASKS, "dep_phrases"]), 40)
-    assert "spans" not in shim_of(parser_of(nlp).model).module
+    assert "nodes" not in shim_of(parser_of(nlp).model).module
     nlp.to_disk(tmp_path)
     nlp = spacy.load(tmp_path, config={"components.disco_constituency.annotate": []})
     plain = tiny.pipeline(disco_constituency={"parser": "dependencies"})

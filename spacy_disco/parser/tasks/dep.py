@@ -14,6 +14,8 @@ from ufal.chu_liu_edmonds import chu_liu_edmonds
 from ...trees import Dependency, Tree
 from .. import numpy_layers
 from ..decoding.analysis import PADDING, Floats, Integers, Labels, Sentence, numbered, padded
+from ..decoding.compiled.heads import favour_phrases
+from .phrases import PHRASES
 from .task import Batch, Task, ids_of, token_indices
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ _ROOT = Dependency(None, "ROOT")
 _arc = cache(Dependency)
 """Few arcs are distinct, and finding one is quicker than making it."""
 _UNSPECIFIED = "dep"
+_AGREEMENT = 1.25
+"""What an arc gains by agreeing with the phrases, in log-odds. It was chosen on dev."""
 _ROOT_COST = 1e6
 """Every arc from the root pays this, so the best tree has only the one that it needs."""
 
@@ -37,6 +41,7 @@ class Dep(Task):
     """An answer has a `Dependency` for each word. A gold one has `None` where it has no arc."""
 
     name = "dep"
+    needs = (PHRASES,)
     attributes = ("DEP", "HEAD")
 
     @property
@@ -90,7 +95,7 @@ class Dep(Task):
 
     def decode(self, batch: Batch) -> list[Any]:
         scores = batch.ask(self.name)
-        heads, names = _best_trees(scores.heads()), self.relations
+        heads, names = _best_trees(head_scores(scores, batch)), self.relations
         best = [names[number] for number in scores.relations(heads).argmax(axis=1).tolist()]
         answers = batch.by_sentence(list(map(_arc, numpy.concatenate(heads).tolist(), best)))
         for arcs, own in zip(answers, heads, strict=True):
@@ -136,6 +141,14 @@ class Dep(Task):
     def score(cls, examples: Sequence[Example]) -> dict[str, Any]:
         """As spaCy scores its own parser: with the relations' subtypes, and without punctuation."""
         return parser_score([each for each in examples if each.reference.has_annotation("DEP")])
+
+
+def head_scores(scores: Any, batch: Batch) -> list[Floats]:
+    """The layer's (word, head) for each sentence, in the light of its phrases."""
+    matrices: list[Floats] = scores.heads()
+    for matrix, analysis in zip(matrices, batch.answers[PHRASES], strict=True):
+        favour_phrases(matrix, analysis.tree.parents, _AGREEMENT)
+    return matrices
 
 
 def _best_trees(matrices: Sequence[Floats]) -> list[Integers]:

@@ -1,17 +1,23 @@
-"""Phrases made from the predicted dependencies, for a parser that has no phrase treebank."""
+"""Phrases made from the predicted dependencies, for a parser that has no phrase treebank.
+
+Made from arcs alone, they are worse than if predicted as spans, and have many false gaps. So a
+draft of them is predicted first, and the arcs are drawn towards it.
+"""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy
+from spacy.tokens import Token
 
 from ...reordering import action_graph
 from ...transforms import ud_tree
 from ...trees import Tree
 from ..decoding.analysis import Analysis, Doubles, Integers, Labels, Sentence
 from ..decoding.calibration import rescored, scaled
-from .dep import Dep
+from ..settings import Settings
+from .dep import Dep, head_scores
 from .phrases import Phrases
 from .pos import Pos
 from .task import Batch
@@ -20,8 +26,30 @@ if TYPE_CHECKING:
     from torch import nn
 
 
-class DepPhrases(Phrases):
-    """It takes the place of `Phrases`, and has no layers. Its alternatives move one arc each."""
+class DraftPhrases(Phrases):
+    """It takes the place of `Phrases`, and learns the phrases of the gold arcs."""
+
+    tagger = Pos.name
+    has_functions = False
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        super().__init__(settings, labels | {"tags": labels[Pos.name]})
+
+    @classmethod
+    def read(cls, tokens: Sequence[Token], tree: Tree | None) -> Tree | None:
+        pos, arcs = (task.read(tokens, tree) or [None] for task in (Pos, Dep))
+        if not all(pos) or not all(arcs):
+            return None
+        columns: Any = [token.text for token in tokens], pos, *zip(*arcs, strict=True)
+        return super().read(tokens, ud_tree(*columns))
+
+    @classmethod
+    def collect_labels(cls, sentences: Sequence[Sentence], known: Labels) -> Labels:
+        return super().collect_labels(sentences, known) if sentences or known else {}
+
+
+class DepPhrases(DraftPhrases):
+    """Its trees replace the draft. It has no layers, and its alternatives move one arc each."""
 
     needs = (Pos.name, Dep.name)
 
@@ -40,7 +68,7 @@ class DepPhrases(Phrases):
 
     def decode(self, batch: Batch) -> list[Any]:
         scores, names = batch.ask(Dep.name), Dep(self.settings, self.labels).relations
-        chances = list(map(_softmax, scores.heads()))
+        chances = list(map(_softmax, head_scores(scores, batch)))
         choices = [
             list(islice(_likeliest_heads(arcs, own), 1 + sentence.alternatives))
             for sentence, arcs, own in zip(

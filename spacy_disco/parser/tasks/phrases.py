@@ -43,6 +43,8 @@ class Order(Task):
     """The first step alone, for `disco_reorder`. Its answers are `Analysis` objects."""
 
     name = PHRASES
+    tagger = TAGGER
+    """The layer that tags the leaves."""
 
     @classmethod
     def read(cls, tokens: Sequence[Token], tree: Tree | None) -> Tree | None:
@@ -87,7 +89,7 @@ class Order(Task):
         return OrderDecoder(self.settings.rearrangement, self.settings.chains, **margin)
 
     def decode(self, batch: Batch) -> list[Any]:
-        return self.order_decoder(_Scores(batch), batch.sentences)
+        return self.order_decoder(_Scores(batch, self.tagger), batch.sentences)
 
     @classmethod
     def join(cls, pieces: Sequence[Analysis], alternatives: int) -> Analysis:
@@ -193,7 +195,7 @@ class Phrases(Order):
         return kind(self.labels, self.order_decoder, sizes.orders, sizes.gap_cost, **floor)
 
     def decode(self, batch: Batch) -> list[Any]:
-        return self.decoder(_Scores(batch), batch.sentences, batch.scalings)
+        return self.decoder(_Scores(batch, self.tagger), batch.sentences, batch.scalings)
 
     @classmethod
     def write(cls, doc: Doc, sentences: Sequence[Sequence[Token]], answers: Sequence[Any]) -> None:
@@ -213,13 +215,14 @@ class _Scores:
     """The layers' scores, as the decoders ask for them."""
 
     batch: Batch
+    tagger: str
 
     def actions(self) -> Floats:
         return self.batch.ask("actions")
 
     def tags(self) -> Floats:
         lengths = numpy.array([len(sentence.words) for sentence in self.batch.sentences])
-        return self.batch.ask(TAGGER)[numpy_layers.padded_rows(lengths)]
+        return self.batch.ask(self.tagger)[numpy_layers.padded_rows(lengths)]
 
     def spans(self, sentences: Integers, orders: Integers) -> Any:
         return self.batch.ask("spans", sentences, orders)

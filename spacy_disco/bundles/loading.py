@@ -37,7 +37,8 @@ def load_bundle(model: ParserModel, bundle: Bundle, labels: Labels | None = None
         for part in (ENCODER, NETWORK)
     )
     if manifest.encoder is None:
-        shim_of(model.get_ref("tok2vec")).set_arrays({"words": manifest.words}, of_encoder)
+        spec = {"words": manifest.words, "pieces": manifest.pieces}
+        shim_of(model.get_ref("tok2vec")).set_arrays(spec, of_encoder)
     else:
         _load_adapters(model, bundle, of_encoder)
     if labels is None:

@@ -34,7 +34,8 @@ class Manifest:
     network: dict[str, Any]
     """The network's spec: its labels and its calibration."""
     words: list[str] | None = None
-    """Those of the table that a fast parser has in place of an encoder."""
+    pieces: list[str] = field(default_factory=list)
+    """These two are of the table that a fast parser has in place of an encoder."""
 
     @staticmethod
     def read(folder: Path) -> "Manifest":

@@ -28,7 +28,7 @@ def save_bundle(model: ParserModel, folder: Path, bits: int | None = None, **abo
         fields["encoder_revision"] = cached_revision(name)
         fields["encoder_fingerprint"] = encoder.module.pretrained.fingerprint()
     else:
-        fields["words"] = encoder.spec["words"]
+        fields |= encoder.spec
     for section in (config, config["tok2vec"]):
         for setting in _OF_A_MACHINE:
             section.pop(setting, None)

@@ -26,16 +26,17 @@ class TableSettings(EncoderSettings):
     runs_in_numpy = True
     width: int = 128
     max_words: int = 56_000
+    max_pieces: int = 6000
     dropout: float = 0.03
     learn_rate_scale: float = 4.0
 
     def __call__(self, spec: Spec) -> "WordTable":
         from ..parser.encoders.word_table import WordTable
 
-        return WordTable(spec["words"], self.width, self.dropout)
+        return WordTable(spec["words"], spec.get("pieces", ()), self.width, self.dropout)
 
     def in_numpy(self, spec: Spec, arrays: Mapping[str, Any]) -> Callable[..., Floats]:
-        rows_of, table = WordRows(spec["words"]), arrays["table"]
+        rows_of, table = WordRows(spec["words"], spec.get("pieces", ())), arrays["table"]
 
         def encode(sentences: Sequence[Sequence[str]]) -> Floats:
             numbers: dict[str, int] = {}  # Each distinct word is looked up once.
@@ -54,6 +55,7 @@ def build_word_table(
     max_words: int | None = None,
     dropout: float | None = None,
     learn_rate_scale: float | None = None,
+    max_pieces: int | None = None,
 ) -> Tok2Vec:
     """`spacy_disco.WordTable.v1`. `docs/fast.md` explains the settings."""
     given = given_settings(locals(), TableSettings)
@@ -63,9 +65,9 @@ def build_word_table(
     return Model(TABLE_NAME, encode_words, init=_initialize, dims=dims, shims=[shim])
 
 
-def create_table(model: Tok2Vec, keys: Iterable[str]) -> "WordTable":
+def create_table(model: Tok2Vec, keys: Iterable[str], pieces: Iterable[str] = ()) -> "WordTable":
     """With fresh weights."""
-    shim_of(model).create({"words": list(keys)})
+    shim_of(model).create({"words": list(keys), "pieces": list(pieces)})
     module: WordTable = shim_of(model).module
     module.table.data.normal_(0, _SPREAD)
     return module

@@ -254,7 +254,7 @@ def test_a_student_becomes_a_bundle(student, tmp_path, monkeypatch):
     save_bundle(parser_of(trained).model, tmp_path / "nl-fast", languages=["nl"], parser="fast")
     wanted = tiny.parse_words(trained, TAUGHT)
     nlp = load("nl-fast")
-    assert tiny.parse_words(nlp, TAUGHT) == wanted
+    assert tiny.parse_words(nlp, TAUGHT) == wanted and parser_of(nlp).bundle.manifest.pieces
     nlp.to_disk(tmp_path / "saved")
     assert tiny.parse_words(spacy.load(tmp_path / "saved"), TAUGHT) == wanted
 

@@ -1,19 +1,23 @@
 """The fast parser's network."""
 
+import json
 import pickle
 from collections import Counter
 from dataclasses import replace
 
 import numpy
 import pytest
+import safetensors.torch
 import spacy
 import torch
 
 from spacy_disco.models.encoder import set_precision
+from spacy_disco.models.shim import shim_of
+from spacy_disco.models.word_table import build_word_table
 from spacy_disco.parser.decoding.analysis import Sentence, padded
 from spacy_disco.parser.decoding.nodes import Nodes
 from spacy_disco.parser.decoding.relations import node_classes
-from spacy_disco.parser.encoders.word_rows import FIRST_WORD, most_frequent
+from spacy_disco.parser.encoders.word_rows import FIRST_WORD, WordRows, most_frequent
 from spacy_disco.parser.encoders.word_table import WordTable
 from spacy_disco.parser.layers.common import length_mask
 from spacy_disco.parser.network import Network
@@ -21,6 +25,7 @@ from spacy_disco.parser.numpy_network import NumpyNetwork
 from spacy_disco.parser.settings import FAST
 from spacy_disco.parser.tasks import Phrases, Tags
 from spacy_disco.training.distilling.muon import Muon
+from spacy_disco.training.distilling.vocabulary import frequent_pieces, read_vocabulary
 
 from .. import tiny
 from ..examples import sample_trees
@@ -138,7 +143,30 @@ def test_words_are_known_whatever_their_case_digits_and_apostrophes():
 
 
 def test_a_compound_takes_the_row_of_its_last_part():
-    table = WordTable(["rad", "fahrrad", "haus"], 3, 0.0).eval()
+    table = WordTable(["rad", "fahrrad", "haus"], [], 3, 0.0).eval()
     table.table.data[FIRST_WORD:] = torch.eye(3)
     words = ["Damenfahrrad", "HAUS", "Lenkrad", "x" * 10**5 + "haus"]
     assert table([words]).tolist() == [[0, 1, 0], [0, 0, 1], [0, 0, 0], [0, 0, 1]]
+
+
+def test_a_word_has_the_rows_of_its_two_longest_pieces():
+    rows = WordRows(["kind"], ["kinder", "kind", "ver", "garten"])([["Verkindergartens", "Kind"]])
+    pieces = [[row - FIRST_WORD - 1 for row in own if row > FIRST_WORD] for own in rows.tolist()]
+    assert pieces == [[0, 3], [1]]
+
+
+def test_an_unknown_word_starts_near_the_words_with_its_pieces(tmp_path):
+    """Only the middle of each word says what its vector is."""
+    ends = [first + second for first in "bdgkpt" for second in "aeiou"]
+    keys = [f"{end}x{stem}x{end}{end}" for stem in ("water", "flame") for end in ends]
+    pieces = frequent_pieces(keys, 50)
+    vectors = torch.eye(2).repeat_interleave(len(ends), dim=0)
+    lists = {"keys": keys, "pieces": pieces}
+    stored = {name: torch.tensor([*json.dumps(it).encode()]).byte() for name, it in lists.items()}
+    safetensors.torch.save_file({**stored, "vectors": vectors}, tmp_path / "words")
+    read_vocabulary(tmp_path / "words", model := build_word_table(width=2))
+    table = shim_of(model).module.eval()
+    of_the_shape = table([keys]) - vectors
+    assert (of_the_shape - of_the_shape[0]).abs().max() < 1e-5
+    water, flame = table([["zzxwaterxzzzz", "zzxflamexzzzz"]]).tolist()
+    assert water[0] - flame[0] > 0.4 and flame[1] - water[1] > 0.4

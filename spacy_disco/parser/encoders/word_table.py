@@ -14,12 +14,14 @@ from .word_rows import FIRST_WORD, UNKNOWN, WordRows
 class WordTable(nn.Module):
     """In training, a share `dropout` of the words is taken to be unknown."""
 
-    def __init__(self, words: Sequence[str], width: int, dropout: float) -> None:
+    def __init__(
+        self, words: Sequence[str], pieces: Sequence[str], width: int, dropout: float
+    ) -> None:
         super().__init__()
-        self.table = nn.Parameter(torch.zeros(FIRST_WORD + len(words), width))
+        self.table = nn.Parameter(torch.zeros(FIRST_WORD + len(words) + len(pieces), width))
         self.dropout = dropout
         self.has_sparse_gradient = False
-        self.rows_of = WordRows(words)
+        self.rows_of = WordRows(words, pieces)
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """-> (words, width)"""

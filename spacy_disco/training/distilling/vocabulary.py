@@ -12,6 +12,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 from thinc.api import xp2torch
+from tokenizers import Tokenizer
+from tokenizers.models import BPE
+from tokenizers.trainers import BpeTrainer
 
 from ...files.writing import write_whole
 from ...models.encoder import Tok2Vec, encoder_settings
@@ -19,7 +22,7 @@ from ...models.shim import read_weights
 from ...models.vectors import listens
 from ...models.word_table import create_table
 from ...parser.decoding.analysis import Sentence
-from ...parser.encoders.word_rows import FIRST_WORD, most_frequent
+from ...parser.encoders.word_rows import FIRST_WORD, PIECE_LENGTHS, most_frequent
 from ...trees.words import plain_spelling
 from ..sentences import checksum
 
@@ -27,6 +30,10 @@ _COUNTED_WORDS = 12_000_000
 _GOLD_WEIGHT = 2
 _WORDS_AT_ONCE = 256
 _SPREAD = 0.3
+_FIRST_AFFIX = 2
+"""Of a word's rows. Those before it differ between known and unknown words."""
+_FITTING_ROUNDS, _SHRINKAGE = 2, 10
+"""Each row in turn takes the mean of what its words still lack, as if so many more lacked none."""
 
 
 def vocabulary_name(student: Tok2Vec, gold: Iterable[Sentence]) -> str:
@@ -67,15 +74,46 @@ def write_vocabulary(
         # Halfway to equal variances, so that the first few components don't drown the rest.
         components /= components.std(dim=0, correction=0).sqrt() + 1e-6
         vectors[:, : components.shape[1]] = _SPREAD * components / (components.std() + 1e-6)
-    keys = torch.frombuffer(bytearray(json.dumps(list(words)).encode()), dtype=torch.uint8)
-    write_whole([safetensors.torch.save({"keys": keys, "vectors": vectors})], path)
+    stored = {"keys": _as_tensor(list(words)), "vectors": vectors}
+    stored["pieces"] = _as_tensor(frequent_pieces(words, sizes.max_pieces))
+    write_whole([safetensors.torch.save(stored)], path)
+
+
+def frequent_pieces(keys: Iterable[str], limit: int) -> list[str]:
+    """By byte-pair encoding. Each word counts once, as unknown words are most like rare ones."""
+    tokenizer = Tokenizer(BPE())
+    trainer = BpeTrainer(vocab_size=2 * limit, min_frequency=3, show_progress=False)
+    tokenizer.train_from_iterator(filter(str.isalpha, keys), trainer)
+    ranks = tokenizer.get_vocab()
+    return [piece for piece in sorted(ranks, key=ranks.get) if len(piece) in PIECE_LENGTHS][:limit]
 
 
 def read_vocabulary(path: Path, student: Tok2Vec) -> None:
-    """Give the student a fresh table with these words and vectors."""
+    """Give the student a fresh table, in which a word's rows add up to its vector.
+
+    The rows that words share explain as much of the vectors as they can, and a word's own row has
+    the rest. So an unknown word starts near what the teacher would make of it.
+    """
     stored = read_weights(path, safetensors.torch)
-    table = create_table(student, json.loads(stored["keys"].numpy().tobytes())).table.data
-    table[FIRST_WORD:] = stored["vectors"]
+    keys, pieces = (
+        json.loads(stored[name].numpy().tobytes()) if name in stored else []
+        for name in ("keys", "pieces")
+    )
+    module = create_table(student, keys, pieces)
+    table, rest = module.table.data.cpu(), stored["vectors"]
+    if pieces and rest.any():
+        shared = torch.from_numpy(module.rows_of([keys])[:, _FIRST_AFFIX:]).long()
+        table[shared] = 0
+        for rows in list(shared.T) * _FITTING_ROUNDS:
+            counts = rows.bincount(minlength=len(table))[:, None] + _SHRINKAGE
+            table += torch.zeros_like(table).index_add_(0, rows, rest) / counts
+            rest = stored["vectors"] - torch.nn.functional.embedding_bag(shared, table, mode="sum")
+    table[FIRST_WORD : FIRST_WORD + len(keys)] = rest
+    module.table.data.copy_(table)
+
+
+def _as_tensor(strings: list[str]) -> torch.Tensor:
+    return torch.frombuffer(bytearray(json.dumps(strings).encode()), dtype=torch.uint8)
 
 
 def _encoded(words: Sequence[str], teacher: Tok2Vec, nlp: Language) -> torch.Tensor:

@@ -24,6 +24,7 @@ from ..parser.decoding.analysis import Labels, Sentence
 from ..parser.decoding.calibration import CALIBRATION
 from ..parser.tasks import Phrases, Task
 from ..senter.splitting import split_sentences
+from .garbage import collector_paused
 from .sentences import cut_in_pieces, gold_items, gold_sentences, sentence_tokens
 from .weights import WeightedPipe
 
@@ -81,6 +82,7 @@ class DiscoComponent(WeightedPipe):
         """For each Doc, the results for its sentences."""
         return self.analyse(docs, [Phrases.name])
 
+    @collector_paused()
     def analyse(
         self, docs: Iterable[Doc], wanted: Iterable[str], alternatives: int = 0
     ) -> list[list[Parsed]]:

@@ -20,6 +20,7 @@ from ..trees import ROOT, Tree
 from .annotating import free_tasks, named_tasks
 from .calibration import fit_scalings
 from .component import DiscoComponent, Parsed
+from .garbage import collector_paused
 from .noun_chunks import NounChunks
 
 MAX_N_BEST = 1000
@@ -102,6 +103,7 @@ class DiscoConstituency(DiscoComponent):
         wanted = {task.name for tasks in self._tasks_to_write(docs) for task in tasks}
         return self.analyse(docs, {Phrases.name, *wanted})
 
+    @collector_paused()
     def set_annotations(self, docs: Iterable[Doc], results: list[list[Parsed]]) -> None:
         docs = list(docs)
         for doc, sentences, tasks in zip(docs, results, self._tasks_to_write(docs), strict=True):

@@ -114,6 +114,15 @@ def test_rotating_and_quantizing_keeps_products(instruction_set, width, spread):
     assert abs(found - left @ right.T).max() < 0.05 * width**0.5
 
 
+@needs_compiled
+def test_rows_of_even_weights_get_fewer_levels_and_stay_close():
+    weight = numpy.stack([numpy.linspace(-1, 1, 64), numpy.linspace(-1, 1, 64) ** 7])
+    matrix = Matrix.of(weight, numpy.zeros(2))
+    assert abs(matrix.weight.__reduce__()[1][0]).max(axis=1).tolist() == [32, 63]
+    errors = linear(numpy.eye(64, dtype=numpy.float32), matrix).T - weight
+    assert (errors.std(axis=1) < 0.02 * weight.std(axis=1)).all()
+
+
 def test_pair_scores():
     queries, keys, bias = floats(0, (9, 40), (9, 40), 5)
     starts = numpy.array([0, 1, 7, 9])

@@ -1,5 +1,6 @@
 """The components among spaCy's other parts: saving, sourcing, processes and listeners."""
 
+import gc
 import os
 import pickle
 import subprocess
@@ -191,3 +192,20 @@ def test_a_listener_skips_sentences_that_are_tokenized_otherwise(shared_tok2vec)
     example = Example(Doc(gold.vocab, words=["De kat", "slaapt", "."]), gold)
     with pytest.warns(UserWarning, match="cuts otherwise"):
         assert shared_tok2vec.update([example], sgd=False)["disco_constituency"] == 0
+
+
+@pytest.mark.parametrize("was_running", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_also_after_an_error(nlp, was_running, monkeypatch):
+    def failing(docs):
+        raise OSError(gc.isenabled())
+
+    (gc.enable if was_running else gc.disable)()
+    try:
+        nlp(TEXTS[0])
+        assert gc.isenabled() == was_running
+        monkeypatch.setattr("spacy_disco.pipeline.component.split_sentences", failing)
+        with pytest.raises(OSError, match="False"):
+            nlp(TEXTS[0])
+        assert gc.isenabled() == was_running
+    finally:
+        gc.enable()

@@ -10,6 +10,9 @@ from . import backend
 
 WEIGHT_LIMIT = 63
 """The largest quantized weight. Without VNNI, pairs of products have to fit in 16 bits."""
+_FLAT, _FLAT_LIMIT = 0.42, 32
+"""A row whose mean weight is so near its largest, as a rare class's is, needs fewer levels. With
+all of them it would be full of outliers, which `c/matrix.c` adds one by one."""
 _SAMPLE = 200
 
 
@@ -18,7 +21,7 @@ def has_int8() -> bool:
     return any(name != "plain" for name in backend.INSTRUCTION_SETS)
 
 
-def quantize_rows(rows: Floats, limit: int) -> tuple[NDArray[numpy.int8], Floats]:
+def quantize_rows(rows: Floats, limit: int | Floats) -> tuple[NDArray[numpy.int8], Floats]:
     """Integers from `-limit` to `limit`, and the scale by which to multiply each row of them."""
     scales = (abs(rows).max(axis=1) / limit).clip(1e-30)
     return numpy.rint(rows / scales[:, None]).astype(numpy.int8, order="C"), scales
@@ -34,7 +37,9 @@ class Matrix(NamedTuple):
         """(outputs, inputs), (outputs). With no compiled kernels it is always in float32."""
         weight, bias = numpy.asarray(weight, numpy.float32), bias.astype(numpy.float32)
         if int8 and backend.INSTRUCTION_SETS:
-            return Matrix(backend.Int8Layer(*quantize_rows(weight, WEIGHT_LIMIT), bias), bias)
+            is_flat = abs(weight).mean(axis=1) > _FLAT * abs(weight).max(axis=1)
+            limits = numpy.where(is_flat, _FLAT_LIMIT, WEIGHT_LIMIT).astype(numpy.float32)
+            return Matrix(backend.Int8Layer(*quantize_rows(weight, limits), bias), bias)
         return Matrix(weight.T.copy(), bias)
 
 

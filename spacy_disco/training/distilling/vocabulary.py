@@ -85,7 +85,9 @@ def frequent_pieces(keys: Iterable[str], limit: int) -> list[str]:
     trainer = BpeTrainer(vocab_size=2 * limit, min_frequency=3, show_progress=False)
     tokenizer.train_from_iterator(filter(str.isalpha, keys), trainer)
     ranks = tokenizer.get_vocab()
-    return [piece for piece in sorted(ranks, key=ranks.get) if len(piece) in PIECE_LENGTHS][:limit]
+    return [piece for piece in sorted(ranks, key=ranks.__getitem__) if len(piece) in PIECE_LENGTHS][
+        :limit
+    ]
 
 
 def read_vocabulary(path: Path, student: Tok2Vec) -> None:
@@ -95,10 +97,8 @@ def read_vocabulary(path: Path, student: Tok2Vec) -> None:
     the rest. So an unknown word starts near what the teacher would make of it.
     """
     stored = read_weights(path, safetensors.torch)
-    keys, pieces = (
-        json.loads(stored[name].numpy().tobytes()) if name in stored else []
-        for name in ("keys", "pieces")
-    )
+    keys = _as_strings(stored["keys"])
+    pieces = _as_strings(stored["pieces"]) if "pieces" in stored else []
     module = create_table(student, keys, pieces)
     table, rest = module.table.data.cpu(), stored["vectors"]
     if pieces and rest.any():
@@ -114,6 +114,10 @@ def read_vocabulary(path: Path, student: Tok2Vec) -> None:
 
 def _as_tensor(strings: list[str]) -> torch.Tensor:
     return torch.frombuffer(bytearray(json.dumps(strings).encode()), dtype=torch.uint8)
+
+
+def _as_strings(tensor: torch.Tensor) -> list[str]:
+    return json.loads(tensor.numpy().tobytes())
 
 
 def _encoded(words: Sequence[str], teacher: Tok2Vec, nlp: Language) -> torch.Tensor:

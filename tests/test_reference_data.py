@@ -146,7 +146,7 @@ def test_the_traces_of_mascs_dev_split_come_back(fetched):
 
 
 DEV_TREEBANKS = {"en": "masc", "nl": "alpino", "de": "pcc"}
-FLOORS = {"en": 87, "en-fast": 82.5, "nl": 90.4, "nl-fast": 83.8, "de": 83.5, "de-fast": 79.2}
+FLOORS = {"en": 86, "en-fast": 82.7, "nl": 90.5, "nl-fast": 85, "de": 83.5, "de-fast": 78.9}
 """A point under each parser's F1 on the sample, as it varies between processors."""
 
 

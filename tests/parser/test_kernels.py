@@ -48,7 +48,8 @@ def test_products_are_exact(instruction_set, count, inputs, outputs, is_extreme,
     weights[:, 0], rows[:, 0] = 63, 127  # So each scale is 1.
     rows[:1] = 127 * numpy.sign(weights[0])  # The largest sum that there can be.
     bias = numpy.arange(outputs, dtype="f")
-    matrix = pickle.loads(pickle.dumps(Matrix.of(weights.astype("f"), bias)))
+    layer = backend.Int8Layer(weights.astype(numpy.int8), numpy.ones_like(bias), bias)
+    matrix = pickle.loads(pickle.dumps(Matrix(layer, bias)))
     assert (linear(rows.astype("f"), matrix) == rows @ weights.T + bias).all()
 
 

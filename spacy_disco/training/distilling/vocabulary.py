@@ -82,7 +82,7 @@ def write_vocabulary(
 def frequent_pieces(keys: Iterable[str], limit: int) -> list[str]:
     """By byte-pair encoding. Each word counts once, as unknown words are most like rare ones."""
     tokenizer = Tokenizer(BPE())
-    trainer = BpeTrainer(vocab_size=2 * limit, min_frequency=3, show_progress=False)
+    trainer = BpeTrainer(vocab_size=2 * limit, min_frequency=2, show_progress=False)
     tokenizer.train_from_iterator(filter(str.isalpha, keys), trainer)
     ranks = tokenizer.get_vocab()
     return [piece for piece in sorted(ranks, key=ranks.__getitem__) if len(piece) in PIECE_LENGTHS][

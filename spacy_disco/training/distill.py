@@ -106,7 +106,7 @@ def distill(
         write_lines(drawn_lines(list(map(Path, text)), sample), drawn)
         is_old = training.stored is not None and training.config is None
         with settings.naming_config(path):
-            planned = training.config or building.student_config(base, source, first, not is_old)
+            planned = training.config or building.student_config(base, source, first, is_old)
             if "shards" not in planned.setdefault("vars", {}):
                 planned["vars"] |= _plan_shards(drawn, words, is_old)
             nlp = building.blank_student(planned, source)

@@ -87,13 +87,11 @@ def _longest_pieces(key: str, pieces: Container[str]) -> list[str]:
     ['unlock', 'able']
     """
     found, start = [], 0
-    while start + PIECE_LENGTHS.start <= len(key):
-        for end in range(
-            min(len(key), start + PIECE_LENGTHS[-1]), start + PIECE_LENGTHS[0] - 1, -1
-        ):
-            if key[start:end] in pieces:
-                found.append(key[start:end])
-                start = end
+    while start < len(key):
+        for length in reversed(PIECE_LENGTHS):
+            if (piece := key[start : start + length]) in pieces:
+                found.append(piece)
+                start += len(piece)
                 break
         else:
             start += 1

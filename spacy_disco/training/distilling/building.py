@@ -21,9 +21,12 @@ _SHARDS_FOR_LABELS = 10
 
 
 def student_config(
-    config: Config, teacher: Language, start: Language | None, has_tasks: bool = True
+    config: Config, teacher: Language, start: Language | None, is_old: bool = False
 ) -> Config:
-    """With the teacher's language and tasks, and the settings of the parser that it starts from."""
+    """With the teacher's language and tasks, and the settings of the parser that it starts from.
+
+    A student that `is_old` was begun by release 0.2.0, which had no tasks and no word pieces.
+    """
     if start is not None and (start.lang != teacher.lang or not _is_fast(start)):
         raise DiscoError(f"--start is no fast parser for the teacher's language, {teacher.lang}")
     given = config["components"].get(PARSER, {}).get("model", {})
@@ -31,7 +34,8 @@ def student_config(
     settings = getattr(parser_of(teacher).method, "settings", None)
     tasks = [*model.get("tasks", ()), *(given.get("tasks") or ()), *getattr(settings, "tasks", ())]
     model = {**model, **given, "tok2vec": {**model.get("tok2vec", {}), **given.get("tok2vec", {})}}
-    model["tasks"] = list(dict.fromkeys(tasks)) if has_tasks else []
+    model["tasks"] = [] if is_old else list(dict.fromkeys(tasks))
+    model["tok2vec"] |= {"max_pieces": 0} if is_old else {}
     config = config.merge({"nlp": {it: teacher.config["nlp"][it] for it in ("lang", "tokenizer")}})
     if "FastParser" in model.get("@architectures", ""):
         config["components"][PARSER]["model"] = model

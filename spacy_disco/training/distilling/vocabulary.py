@@ -40,7 +40,8 @@ def vocabulary_name(student: Tok2Vec, gold: Iterable[Sentence]) -> str:
     """A file's name, which holds all that it depends on besides the teacher and the text."""
     sizes = encoder_settings(student)
     words = checksum(sentence.words for sentence in gold)
-    return f"vocabulary-{sizes.max_words}-{sizes.width}-{words}.safetensors"
+    pieces = f"-{sizes.max_pieces}" if sizes.max_pieces else ""
+    return f"vocabulary-{sizes.max_words}-{sizes.width}-{words}{pieces}.safetensors"
 
 
 def count_words(nlp: Language, text: Path, gold: Iterable[Sentence]) -> Counter[str]:

@@ -36,6 +36,8 @@ def paired_marks(tree: Tree) -> Iterator[tuple[int, int]]:
 def pair_marks(tree: Tree) -> Tree:
     """Where a phrase holds one mark of a pair and all the words between, give it the other too.
 
+    A phrase that holds one mark and none of those words gives it up.
+
     >>> tree = Tree.from_string('(S (NP (DT 0=The) (Q 1=") (NN 2=Buyer)) (Q 3=") (VBZ 4=pays))')
     >>> pair_marks(tree).constituents("NP")[0].words
     ('The', '"', 'Buyer', '"')
@@ -53,10 +55,15 @@ def pair_marks(tree: Tree) -> Tree:
 
     for opening, closing in pairs:
         places = range(opening + 1, closing)
-        if words := [at for at in places if not is_mark(tree.words[at], tree.labels[at])]:
-            around = set.intersection(*map(above, words))
-            phrase = max(around & (above(opening) | above(closing)))
-            for mark in (*range(opening, words[0]), *range(words[-1] + 1, closing + 1)):
-                if phrase not in above(mark):
-                    parents[mark] = phrase
+        words = [at for at in places if not is_mark(tree.words[at], tree.labels[at])]
+        if not words:
+            phrase = max(above(opening) & above(closing))
+            if parents[opening] != parents[closing]:
+                parents[opening : closing + 1] = [phrase] * (closing + 1 - opening)
+            continue
+        around = set.intersection(*map(above, words))
+        phrase = max(around & (above(opening) | above(closing)))
+        for mark in (*range(opening, words[0]), *range(words[-1] + 1, closing + 1)):
+            nearest = words[0] if mark < words[0] else words[-1]
+            parents[mark] = max(phrase, *above(mark) & above(nearest))
     return tree if tuple(parents) == tree.parents else tree.replace(parents=parents)

@@ -52,8 +52,9 @@ def gold_sentences(doc: Doc, method: Method) -> Iterator[tuple[list[Token], Sent
     found = [(stored.tokens, stored_tree(stored)) for stored in TREES.within(doc)]
     covered = {token.i for tokens, _ in found for token in tokens}
     treeless = sentence_tokens(doc) if len(doc) and doc.has_annotation("DEP") else []
+    readers = {task.name: task.read for task in method.task_types}  # One for a task and its draft.
     for tokens, tree in (*found, *((each, None) for each in treeless if each[0].i not in covered)):
-        answers = {task.name: task.read(tokens, tree) for task in method.task_types}
+        answers = {name: read(tokens, tree) for name, read in readers.items()}
         gold = {name: answer for name, answer in answers.items() if answer is not None}
         if method.can_learn(sentence := Sentence(words_of(tokens), gold=gold)):
             yield tokens, sentence

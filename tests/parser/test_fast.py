@@ -1,6 +1,5 @@
 """The fast parser's network."""
 
-import json
 import pickle
 from collections import Counter
 from dataclasses import replace
@@ -25,7 +24,7 @@ from spacy_disco.parser.numpy_network import NumpyNetwork
 from spacy_disco.parser.settings import FAST
 from spacy_disco.parser.tasks import Phrases, Tags
 from spacy_disco.training.distilling.muon import Muon
-from spacy_disco.training.distilling.vocabulary import frequent_pieces, read_vocabulary
+from spacy_disco.training.distilling.vocabulary import _as_tensor, frequent_pieces, read_vocabulary
 
 from .. import tiny
 from ..examples import sample_trees
@@ -161,9 +160,8 @@ def test_an_unknown_word_starts_near_the_words_with_its_pieces(tmp_path):
     keys = [f"{end}x{stem}x{end}{end}" for stem in ("water", "flame") for end in ends]
     pieces = frequent_pieces(keys, 50)
     vectors = torch.eye(2).repeat_interleave(len(ends), dim=0)
-    lists = {"keys": keys, "pieces": pieces}
-    stored = {name: torch.tensor([*json.dumps(it).encode()]).byte() for name, it in lists.items()}
-    safetensors.torch.save_file({**stored, "vectors": vectors}, tmp_path / "words")
+    stored = {"keys": _as_tensor(keys), "pieces": _as_tensor(pieces), "vectors": vectors}
+    safetensors.torch.save_file(stored, tmp_path / "words")
     read_vocabulary(tmp_path / "words", model := build_word_table(width=2))
     table = shim_of(model).module.eval()
     of_the_shape = table([keys]) - vectors

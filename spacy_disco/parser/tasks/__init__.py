@@ -8,7 +8,6 @@ from spacy.util import registry
 from ...errors import ModelError
 from ..decoding.analysis import Labels
 from ..settings import Settings
-from .dep_phrases import DepPhrases, DraftPhrases
 from .phrases import Order, Phrases
 from .tags import Tags
 from .task import Batch, Task, WordTask
@@ -21,7 +20,8 @@ def task_types(settings: Settings) -> list[type[Task]]:
     if not settings.span_width:
         return [Order]
     tasks = list(map(_named, dict.fromkeys(settings.tasks)))
-    tasks = [DraftPhrases, *tasks] if DepPhrases in tasks else [Phrases, Tags, *tasks]
+    drafts = [task.draft for task in tasks if task.draft]
+    tasks = [*(drafts or (Phrases, Tags)), *tasks]
     for place, task in enumerate(tasks):
         if missing := set(task.needs) - {earlier.name for earlier in tasks[:place]}:
             raise ModelError(f"tasks: {task.__name__} must come after {' and '.join(missing)}")

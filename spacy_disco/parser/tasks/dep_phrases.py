@@ -5,6 +5,7 @@ draft of them is predicted first, and the arcs are drawn towards it.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -47,11 +48,16 @@ class DraftPhrases(Phrases):
     def collect_labels(cls, sentences: Sequence[Sentence], known: Labels) -> Labels:
         return super().collect_labels(sentences, known) if sentences or known else {}
 
+    def decode(self, batch: Batch) -> list[Any]:
+        best_only = [replace(sentence, alternatives=0) for sentence in batch.sentences]
+        return super().decode(replace(batch, sentences=best_only))
+
 
 class DepPhrases(DraftPhrases):
     """Its trees replace the draft. It has no layers, and its alternatives move one arc each."""
 
     needs = (Pos.name, Dep.name)
+    draft = DraftPhrases
 
     @classmethod
     def collect_labels(cls, sentences: Sequence[Sentence], known: Labels) -> Labels:

@@ -49,6 +49,8 @@ class Task(ABC):
     """The tokens' attributes that it writes, as `Doc.to_array` names them."""
     needs: ClassVar[tuple[str, ...]] = ()
     """The tasks whose answers it reads in `decode`."""
+    draft: ClassVar["type[Task] | None"] = None
+    """For a task that makes the trees last: the one that gives earlier tasks their phrases."""
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         self.settings, self.labels = settings, labels

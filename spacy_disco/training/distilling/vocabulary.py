@@ -86,9 +86,8 @@ def frequent_pieces(keys: Iterable[str], limit: int) -> list[str]:
     trainer = BpeTrainer(vocab_size=2 * limit, min_frequency=2, show_progress=False)
     tokenizer.train_from_iterator(filter(str.isalpha, keys), trainer)
     ranks = tokenizer.get_vocab()
-    return [piece for piece in sorted(ranks, key=ranks.__getitem__) if len(piece) in PIECE_LENGTHS][
-        :limit
-    ]
+    pieces = sorted(ranks, key=ranks.__getitem__)
+    return [piece for piece in pieces if len(piece) in PIECE_LENGTHS][:limit]
 
 
 def read_vocabulary(path: Path, student: Tok2Vec) -> None:

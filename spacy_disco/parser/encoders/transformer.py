@@ -109,16 +109,17 @@ class WordEncoder(nn.Module):
         if not is_packed(self.transformer.config):
             return run_padded(self.transformer, pieces.ids, layout, self.mixed_layers)
         layers = layers_of(self.transformer)
-        cached = self.cached_layers if self.training else 0
+        layout, cached = layout.rounded(), self.cached_layers if self.training else 0
 
         def run_frozen(ids: list[int], lengths: list[int]) -> Tensor:
-            part = Layout.of(lengths, device)
-            return run_layers(layers[:cached], embed(self.transformer, ids, part), part, 1)[0]
+            part = Layout.of(lengths, device).rounded()
+            states = run_layers(layers[:cached], embed(self.transformer, ids, part), part, 1)[0]
+            return states[: len(ids)]
 
         if cached:
             states = self._cache.get(pieces.ids, pieces.lengths, run_frozen).to(device).float()
+            states = layout.pack(layout.pad(states))  # To the rounded length.
         else:
-            layout = layout.rounded()
             states = embed(self.transformer, pieces.ids, layout)
         return run_layers(layers[cached:], states, layout, self.mixed_layers)
 

@@ -14,12 +14,16 @@ from spacy.matcher import DependencyMatcher, Matcher
 from spacy.tokens import Doc, DocBin, Token
 from spacy.util import fix_random_seed
 from thinc.api import Adam
+from udtools import Validator
 
-from spacy_disco import AnnotationError, DiscoWarning, ModelError
+from spacy_disco import AnnotationError, DiscoWarning, ModelError, write
 from spacy_disco.loading import parser_of
 from spacy_disco.models.shim import shim_of
-from spacy_disco.parser.tasks import WordTask
+from spacy_disco.parser.decoding.analysis import Sentence
+from spacy_disco.parser.settings import Settings
+from spacy_disco.parser.tasks import Batch, WordTask
 from spacy_disco.parser.tasks.dep import best_heads
+from spacy_disco.parser.tasks.lemma import Lemma
 from spacy_disco.training.corpus import gold_tokens_example
 
 from .. import tiny
@@ -183,6 +187,35 @@ def test_spacys_tools_work_on_the_result(fast):
     assert displacy.render(doc).count("displacy-arrowhead") == len(doc) - 1
     assert columns(Doc(fast.vocab).from_json(doc.to_json())) == GOLD[2]
     assert [node.text for node in doc._.disco_tree.search("{lemma=zien}")] == ["zag"]
+
+
+@pytest.mark.parametrize(
+    ("word", "scores", "wanted"),
+    [
+        ("lieve", {"ronde": 3, "gave": 0}, "lief"),
+        ("lieve", {"ronde": 9, "gave": 0}, "liev"),
+        ("brave", {"ronde": 0, "gave": 1}, "braf"),
+        ("lieve", {"katten": 30, "ronde": 3, "gave": 0}, "lief"),
+        ("blauw", {"katten": 1}, "blauw"),
+    ],
+)
+def test_a_known_lemma_is_taken_unless_its_tree_is_far_less_likely(word, scores, wanted):
+    def labels_of(pairs, known):
+        gold = Sentence(list(pairs), gold={"lemma": list(pairs.values())})
+        return Lemma.collect_labels([gold], known)
+
+    earlier = labels_of({"liefst": "lief", "gave": "gaf"}, {})
+    labels = labels_of({"ronde": "rond", "katten": "kat"}, earlier)
+    row = [scores.get(example, -50.0) for _, example, _ in labels["lemma"]]
+    batch = Batch([Sentence([word])], lambda _: numpy.array([row]))
+    assert Lemma(Settings(), labels).decode(batch) == [[wanted]]
+
+
+def test_parses_pass_the_validator_of_universal_dependencies(fast, tmp_path):
+    doc = fast(f"{TEXTS[2]}.\n\nWaar  praat je (nu) over?")
+    write(doc._.disco_trees, path := tmp_path / "parsed.conllu")
+    assert len(doc._.disco_trees) == 2
+    assert Validator("nl", level=2).validate_files([str(path)]).passed()
 
 
 @given(st.integers(1, 4), st.integers(0, 2**31))

@@ -1,6 +1,7 @@
 """Lemmas. A word's class is the edit tree (Müller et al. 2015) that makes its lemma from it."""
 
-from collections.abc import Callable, Hashable
+import math
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from spacy.strings import StringStore
 from spacy.tokens import Token
 
 from ...trees.words import normalized
-from ..decoding.analysis import Floats, Labels
+from ..decoding.analysis import Floats, Labels, Sentence
 from ..settings import Settings
 from .task import Batch, WordTask
 
@@ -20,13 +21,20 @@ _CASES: dict[str, Callable[[str], str]] = {
     "kept": str,
 }
 """A lemma's case. Most trees edit the lower-cased word, so "Ran" and "ran" share a class."""
-_TRIES = 5
+_KNOWN = "lemma.known"
+_KNOWN_BONUS = 5.0
+"""What a lemma gains by being one of the training data's, in log-odds. It was chosen on dev."""
+_TRIES = 32
 _LONGEST = 100
 """Finding an edit tree takes time quadratic in the word's length."""
 
 
 class Lemma(WordTask):
-    """A class is stored as its case, and one word and lemma that have its tree."""
+    """A class is stored as its case, and one word and lemma that have its tree.
+
+    The network hardly sees a word's letters, so its best tree may make no word, as "creatiev" from
+    Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured.
+    """
 
     name = "lemma"
     attributes = ("LEMMA",)
@@ -37,6 +45,7 @@ class Lemma(WordTask):
         trees = EditTrees(StringStore())
         edits = [(case, trees.add(*pair)) for case, *pair in labels[self.name]]
         self._apply = lru_cache(maxsize=1 << 16)(partial(_apply, trees, edits))
+        self._known: frozenset[str] = frozenset(*labels.get(_KNOWN, ()))
 
     @classmethod
     def value(cls, token: Token) -> str | None:
@@ -52,18 +61,39 @@ class Lemma(WordTask):
     def class_of_label(cls, label: list[str]) -> Hashable:
         return label[0], _edit_tree(*label[1:])
 
+    @classmethod
+    def collect_labels(cls, sentences: Sequence[Sentence], known: Labels) -> Labels:
+        labels = super().collect_labels(sentences, known)
+        lemmas = {lemma for sentence in sentences for lemma in sentence.gold[cls.name] if lemma}
+        lemmas = set(map(normalized, lemmas)).union(*known.get(_KNOWN, ()))
+        return labels and labels | {_KNOWN: [sorted(lemmas)]}
+
     def values(self, scores: Floats, batch: Batch) -> list[Any]:
-        """By the likeliest tree that fits the word. If none of the first few does, it stays."""
         words = [
             normalized(word) or word for sentence in batch.sentences for word in sentence.words
         ]
         lemmas = list(map(self._apply, words, scores.argmax(axis=1).tolist()))
-        if misfits := [place for place, lemma in enumerate(lemmas) if not lemma]:
-            rankings = (-numpy.asarray(scores[numpy.array(misfits)])).argsort(axis=1)
-            for place, others in zip(misfits, rankings[:, 1:_TRIES].tolist(), strict=True):
-                found = (self._apply(words[place], number) for number in others)
-                lemmas[place] = next(filter(None, found), words[place])
+        if doubtful := [place for place, lemma in enumerate(lemmas) if lemma not in self._known]:
+            rows = numpy.asarray(scores[numpy.array(doubtful)])
+            tops = (-rows).argpartition(min(_TRIES, rows.shape[1]) - 1, axis=1)[:, :_TRIES]
+            tops_scores = numpy.take_along_axis(rows, tops, axis=1).tolist()
+            for place, own, numbers in zip(doubtful, tops_scores, tops.tolist(), strict=True):
+                ranking = sorted(zip(own, numbers, strict=True), reverse=True)
+                lemmas[place] = self._best_lemma(words[place], ranking)
         return lemmas
+
+    def _best_lemma(self, word: str, ranking: list[tuple[float, int]]) -> str:
+        """From the scores and numbers of trees, best first. If none fits the word, it stays."""
+        unknown, floor = None, -math.inf
+        for score, number in ranking:
+            if score < floor:
+                break
+            if lemma := self._apply(word, number):
+                if lemma in self._known:
+                    return lemma
+                if not unknown:
+                    unknown, floor = lemma, score - _KNOWN_BONUS
+        return unknown or word
 
 
 def _apply(trees: EditTrees, edits: list[tuple[str, int]], word: str, number: int) -> str | None:

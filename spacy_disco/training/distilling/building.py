@@ -78,8 +78,8 @@ def create_weights(parser: Any, dataset: Dataset, vocabulary: Path | None) -> No
         shim.create({"input_width": table.get_dim("nO"), "labels": labels})
         return
     names, weights = {task.name for task in parser.method.task_types}, shim.module.state_dict()
-    labels = {name: labels[name] for name in labels if name in names} | shim.spec["labels"]
-    shim.create({**shim.spec, "labels": labels, CALIBRATION: None})
+    labels = {name: own for name, own in labels.items() if name.partition(".")[0] in names}
+    shim.create({**shim.spec, "labels": labels | shim.spec["labels"], CALIBRATION: None})
     shim.module.load_state_dict(weights, strict=False)
 
 

@@ -9,16 +9,19 @@ from pathlib import Path
 
 import typer
 
+from spacy_disco.bundles.catalog import language_and_parser
+
 from .plotting import COLOURS, GREY, GRID, Plot
 
-_SLOWEST, _FASTEST = 0.3, 80
+_SLOWEST, _FASTEST = 0.15, 80
 _LOWEST, _HIGHEST = 75, 95
+_LABEL_SHIFTS = {"large": (0, 0.04), "accurate": (-0.03, -0.04), "fast": (0.06, -0.015)}
 
 
 def main(page: Path, output: Path) -> None:
-    """A language's two parsers are joined by a line. A peer with no F1 is an upright line."""
+    """A language's parsers are joined by a line. A peer with no F1 is an upright line."""
     plot = Plot(560, 260)
-    for speed in (0.5, 1, 2, 5, 10, 20, 50):
+    for speed in (0.2, 0.5, 1, 2, 5, 10, 20, 50):
         plot.text(_x(speed), -0.07, f"{speed:g}×")
     for f1 in range(_LOWEST, _HIGHEST + 1, 5):
         plot.line([(0, _y(f1)), (1, _y(f1))], GRID)
@@ -32,11 +35,12 @@ def main(page: Path, output: Path) -> None:
             plot.line([(x, 0), (x, 1)], GREY)
             plot.text(x, 1.03, name, GREY)
             continue
-        language, y = name.partition("-")[0], _y(float(row["F1"]))
+        (language, kind), y = language_and_parser(name), _y(float(row["F1"]))
         languages.setdefault(language, []).append((x, y))
         colour = COLOURS[list(languages).index(language)]
         plot.dot(x, y, colour)
-        plot.text(x + (0.06 if "-" in name else -0.03), y - 0.015, name, colour)
+        right, up = _LABEL_SHIFTS[kind]
+        plot.text(x + right, y + up, name, colour)
     for points, colour in zip(languages.values(), COLOURS, strict=False):
         plot.line(points, colour)
     plot.save(output)

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 import spacy
 
-from spacy_disco.bundles.catalog import BUNDLES, bundle_named
+from spacy_disco.bundles.catalog import bundle_named, bundle_names, language_and_parser
 
 from .examples import has_encoder
 
@@ -31,19 +31,21 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("language", CASES)
-def test_a_bundle_is_small_and_carries_its_licence(language):
-    assert bundle_named(language).manifest.licence and bundle_named(language).manifest.sources
-    assert sum(file.stat().st_size for file in (BUNDLES / language).iterdir()) <= 15_000_000
-    assert "Licence" in (BUNDLES / language / "README.md").read_text(encoding="utf8")
+@pytest.mark.parametrize("name", bundle_names())
+def test_a_bundle_is_small_and_carries_its_licence(name):
+    bundle = bundle_named(name)
+    assert bundle.manifest.licence and bundle.manifest.sources
+    assert sum(file.stat().st_size for file in bundle.folder.iterdir()) <= 15_000_000
+    assert "weights are under" in " ".join((bundle.folder / "README.md").read_text("utf8").split())
 
 
 @cache
-def pipeline(language):
-    if not has_encoder(language):
+def pipeline(name):
+    if not has_encoder(name):
         pytest.skip("its encoder has not been downloaded")
+    language, parser = language_and_parser(name)
     nlp = spacy.blank(language)
-    nlp.add_pipe("disco_constituency")
+    nlp.add_pipe("disco_constituency", config={"parser": parser} if "-" in name else {})
     return nlp
 
 
@@ -73,6 +75,17 @@ def test_dutch_ties_a_wh_word_to_its_place():
         pipeline("nl")("Waar praat je over?")._.disco_tree.leaves[0].secondary_parents
     )
     assert (phrase.label, phrase.text, function) == ("PP", "over", "obj1")
+
+
+@pytest.mark.slow
+def test_the_large_dutch_parser_gives_phrases_lemmas_and_dependencies():
+    doc = pipeline("nl-large")("Er kwamen twee mannen binnen die niemand kende.")
+    (phrase,) = doc._.disco_tree.constituents("NP", discontinuous=True)
+    assert [span.text for span in phrase.spans] == ["twee mannen", "die niemand kende"]
+    noun = doc[3]
+    assert (noun.lemma_, noun.pos_, str(noun.morph)) == ("man", "NOUN", "Number=Plur")
+    assert (noun.dep_, noun.head.text, doc[7].head) == ("nsubj", "kwamen", noun)
+    assert next(doc.noun_chunks).text == "twee mannen"
 
 
 def test_german_nests_its_verb_phrases_as_the_papers_do():

@@ -146,7 +146,15 @@ def test_the_traces_of_mascs_dev_split_come_back(fetched):
 
 
 DEV_TREEBANKS = {"en": "masc", "nl": "alpino", "de": "pcc"}
-FLOORS = {"en": 86, "en-fast": 82.7, "nl": 90.5, "nl-fast": 85, "de": 83.5, "de-fast": 78.9}
+FLOORS = {
+    "en": 86,
+    "en-fast": 82.7,
+    "nl-large": 91.1,
+    "nl": 90.5,
+    "nl-fast": 85,
+    "de": 83.5,
+    "de-fast": 78.9,
+}
 """A point under each parser's F1 on the sample, as it varies between processors."""
 
 

@@ -17,10 +17,12 @@ import spacy
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.util import minibatch
 from udtools import udeval
 
 from recipes.data.universal import universal_tree, with_whole_tokens
 from recipes.parsing import sentence_doc
+from recipes.splitter.sources import treebank_paragraphs
 from spacy_disco import Tree
 from spacy_disco.loading import load, parser_of
 from spacy_disco.training.treebanks.catalog import open_treebank
@@ -33,15 +35,15 @@ _RUN = 10
 def main(treebank: Path, models: list[str]) -> None:
     """The file's name starts with the treebank's. A model is a bundle, or a spaCy pipeline."""
     language = open_treebank(treebank.name.partition("-")[0]).language
-    blocks = re.split(r"\n\n+", treebank.read_text("utf8").strip())
-    gold = [universal_tree(block, language) for block in blocks]
+    conllu = treebank.read_text("utf8")
+    gold = [universal_tree(block, language) for block in re.split(r"\n\n+", conllu.strip())]
     whole = list(map(with_whole_tokens, gold))
     print(f"| System | From | {' | '.join(_METRICS)} |\n|---|---|{'--:|' * len(_METRICS)}")
     for model in models:
         nlp = spacy.load(model, exclude=["ner"]) if "_core_" in model else load(model)
         for source, scores in (
             ("gold tokens", _from_tokens(nlp, whole)),
-            ("raw text", _from_text(nlp, gold, _paragraphs(blocks))),
+            ("raw text", _from_text(nlp, gold, _paragraphs(conllu))),
         ):
             cells = " | ".join(f"{100 * scores[name].f1:.1f}" for name in _METRICS)
             print(f"| `{Path(model).name}` | {source} | {cells} |", flush=True)
@@ -65,13 +67,11 @@ def _from_text(nlp: Language, gold: Sequence[Tree], texts: Iterable[str]) -> Any
     return _scores((tree.to_string("conllu") for tree in gold), found)
 
 
-def _paragraphs(blocks: Sequence[str]) -> Iterator[str]:
-    starts = [bool(re.search(r"(?m)^# new(par|doc)", block)) for block in blocks]
-    if sum(starts) < 2:
-        starts = [number % _RUN == 0 for number in range(len(blocks))]
-    texts = (" ".join(re.findall(r"(?m)^# text = (.*)", block)[0].split()) for block in blocks)
-    joined = "".join(" \n"[start] + text for start, text in zip(starts, texts, strict=True))
-    return iter(joined.strip().split("\n"))
+def _paragraphs(conllu: str) -> Iterator[str]:
+    paragraphs = list(treebank_paragraphs(conllu))
+    if len(paragraphs) == 1:
+        paragraphs = list(minibatch(paragraphs[0], _RUN))
+    return (" ".join(" ".join(sentences).split()) for sentences in paragraphs)
 
 
 def _span_rows(span: Span) -> str:

@@ -16,15 +16,7 @@ import numpy
 import safetensors.numpy
 from safetensors import SafetensorError
 from thinc import compat
-from thinc.api import (
-    Model,
-    Optimizer,
-    PyTorchShim,
-    Shim,
-    get_torch_default_device,
-    torch2xp,
-    xp2torch,
-)
+from thinc.api import Model, Optimizer, PyTorchShim, Shim, get_torch_default_device, xp2torch
 
 from ..errors import ModelError
 from ..files.versions import Versions
@@ -164,19 +156,10 @@ class ModuleShim(PyTorchShim):
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._module is None:
             return
-        for name, weight in self.trained_weights().items():
-            if weight.grad is not None:
-                if optimizer.averages is not None and (self.id, name) not in optimizer.averages:
-                    # thinc would start the running average at zero, which undoes a trained start.
-                    optimizer.averages[self.id, name] = cast(Any, torch2xp(weight.data.clone()))
-                updated, _ = optimizer(
-                    (self.id, name),
-                    torch2xp(weight.data),  # type: ignore[arg-type]
-                    torch2xp(weight.grad.contiguous()),  # type: ignore[arg-type]
-                    lr_scale=self.learn_rate_scale,
-                )
-                weight.data.copy_(xp2torch(updated, device=weight.device))
-                weight.grad = None
+        from .optimizing import update
+
+        weights = {(self.id, name): weight for name, weight in self.trained_weights().items()}
+        update(optimizer, weights, self.learn_rate_scale)
         self.weights_changed()
 
     @contextmanager

@@ -94,8 +94,8 @@ class Dep(Task):
         return network[self.name].loss(states, lengths, *targets)
 
     def decode(self, batch: Batch) -> list[Any]:
-        scores = batch.ask(self.name)
-        heads, names = _best_trees(head_scores(scores, batch)), self.relations
+        scores, matrices = arc_scores(batch)
+        heads, names = _best_trees(matrices), self.relations
         best = [names[number] for number in scores.relations(heads).argmax(axis=1).tolist()]
         answers = batch.by_sentence(list(map(_arc, numpy.concatenate(heads).tolist(), best)))
         for arcs, own in zip(answers, heads, strict=True):
@@ -143,12 +143,14 @@ class Dep(Task):
         return parser_score([each for each in examples if each.reference.has_annotation("DEP")])
 
 
-def head_scores(scores: Any, batch: Batch) -> list[Floats]:
-    """The layer's (word, head) for each sentence, in the light of its phrases."""
-    matrices: list[Floats] = scores.heads()
-    for matrix, analysis in zip(matrices, batch.answers[PHRASES], strict=True):
-        favour_phrases(matrix, analysis.tree.parents, _AGREEMENT)
-    return matrices
+def arc_scores(batch: Batch) -> tuple[Any, list[Floats]]:
+    """The layer's own, and for each sentence a (word, head) matrix in the light of its phrases."""
+    if Dep.name not in batch.kept:
+        scores = batch.ask(Dep.name)
+        batch.kept[Dep.name] = scores, (matrices := scores.heads())
+        for matrix, analysis in zip(matrices, batch.answers[PHRASES], strict=True):
+            favour_phrases(matrix, analysis.tree.parents, _AGREEMENT)
+    return batch.kept[Dep.name]
 
 
 def _best_trees(matrices: Sequence[Floats]) -> list[Integers]:

@@ -18,7 +18,7 @@ from ...trees import Tree
 from ..decoding.analysis import Analysis, Doubles, Integers, Labels, Sentence
 from ..decoding.calibration import rescored, scaled
 from ..settings import Settings
-from .dep import Dep, head_scores
+from .dep import Dep, arc_scores
 from .phrases import Phrases
 from .pos import Pos
 from .task import Batch
@@ -73,8 +73,8 @@ class DepPhrases(DraftPhrases):
         return {}
 
     def decode(self, batch: Batch) -> list[Any]:
-        scores, names = batch.ask(Dep.name), Dep(self.settings, self.labels).relations
-        chances = list(map(_softmax, head_scores(scores, batch)))
+        scores, matrices = arc_scores(batch)
+        names, chances = Dep(self.settings, self.labels).relations, list(map(_softmax, matrices))
         choices = [
             list(islice(_likeliest_heads(arcs, own), 1 + sentence.alternatives))
             for sentence, arcs, own in zip(

@@ -35,6 +35,8 @@ class Batch:
     scalings: Scalings | None = None
     answers: dict[str, list[Any]] = field(default_factory=dict)
     """Of the tasks that are decoded already: by the task's name, one for each sentence."""
+    kept: dict[str, Any] = field(default_factory=dict)
+    """What a task has computed, and a later one needs too."""
 
     def by_sentence(self, of_words: list[Any]) -> list[list[Any]]:
         starts = accumulate((len(sentence.words) for sentence in self.sentences), initial=0)

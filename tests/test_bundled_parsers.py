@@ -35,8 +35,10 @@ CASES = {
 def test_a_bundle_is_small_and_carries_its_licence(name):
     bundle = bundle_named(name)
     assert bundle.manifest.licence and bundle.manifest.sources
-    assert sum(file.stat().st_size for file in bundle.folder.iterdir()) <= 15_000_000
-    assert "weights are under" in " ".join((bundle.folder / "README.md").read_text("utf8").split())
+    limit = 15_000_000 if bundle.manifest.encoder else 12_000_000
+    assert sum(file.stat().st_size for file in bundle.folder.iterdir()) <= limit
+    card = " ".join((bundle.folder / "README.md").read_text("utf8").split())
+    assert "weights are under" in card and bundle.manifest.licence in card
 
 
 @cache

@@ -7,8 +7,6 @@ from functools import cache
 import pytest
 import spacy
 
-from spacy_disco.bundles.catalog import BUNDLES
-
 from .examples import PROJECT
 
 CASES = {
@@ -46,13 +44,6 @@ def pipeline(language):
 
 def scored(doc):
     return [(tree, [phrase.score for phrase in tree.constituents()]) for tree in doc._.disco_trees]
-
-
-@each_language
-def test_it_is_small_and_carries_its_licence(language):
-    folder = BUNDLES / f"{language}-fast"
-    assert sum(file.stat().st_size for file in folder.iterdir()) <= 12_000_000
-    assert "CC BY-SA 4.0" in (folder / "README.md").read_text(encoding="utf8")
 
 
 def test_none_needs_the_network_or_transformers():

@@ -25,10 +25,11 @@ from spacy_disco.parser.tasks import Batch, WordTask
 from spacy_disco.parser.tasks.dep import best_heads
 from spacy_disco.parser.tasks.lemma import Lemma
 from spacy_disco.training.corpus import gold_tokens_example
+from spacy_disco.trees import Dependency
 
 from .. import tiny
 
-TASKS = ["pos", "morph", "lemma", "dep"]
+TASKS = ["pos", "morph", "dep", "lemma"]
 GOLD = """
 Oude/oud/ADJ//1/amod katten/kat/NOUN/Number=Plur/2/nsubj sliepen/slapen/VERB/Tense=Past/2/ROOT
 Waar/waar/ADV//1/obl praat/praten/VERB/Tense=Pres/1/ROOT je/je/PRON//1/nsubj over/over/ADP//0/case
@@ -209,6 +210,38 @@ def test_a_known_lemma_is_taken_unless_its_tree_is_far_less_likely(word, scores,
     row = [scores.get(example, -50.0) for _, example, _ in labels["lemma"]]
     batch = Batch([Sentence([word])], lambda _: numpy.array([row]))
     assert Lemma(Settings(), labels).decode(batch) == [[wanted]]
+
+
+def verb_and_particle(verb, particle, lemma=None, idiom=()):
+    """The words of an `idiom` depend on the particle."""
+    arcs = [Dependency(None, "ROOT"), Dependency(0, "compound:prt")]
+    arcs += [Dependency(1, "fixed")] * len(idiom)
+    words = [verb, particle, *idiom]
+    return Sentence(words, gold={"dep": arcs, "lemma": [lemma, *words[1:]]})
+
+
+@pytest.mark.parametrize(
+    ("sentence", "best", "tasks", "wanted"),
+    [
+        (verb_and_particle("kwam", "op"), "kwam", TASKS, "opkomen"),
+        (verb_and_particle("Stak", "Binnen"), "stak", TASKS, "binnensteken"),
+        (verb_and_particle("kwam", "binnen"), "kwamen", TASKS, "binnenkomen"),
+        (verb_and_particle("kwamen", "binnen"), "kwamen", TASKS, "binnenkomen"),
+        (verb_and_particle("kwam", "op", idiom=["gang"]), "kwam", TASKS, "komen"),
+        (verb_and_particle("kwam", "klaar"), "kwam", TASKS, "komen"),
+        (verb_and_particle("stod", "op"), "stod", TASKS, "stå"),
+        (verb_and_particle("kwam", "op"), "kwam", ["lemma"], "komen"),
+    ],
+)
+def test_a_verb_gets_its_particle_where_the_treebank_joins_them(sentence, best, tasks, wanted):
+    earlier = Lemma.collect_labels([verb_and_particle("kwam", "binnen", "binnenkomen")], {})
+    gold = [verb_and_particle("stak", "op", "opsteken"), verb_and_particle("stod", "op", "stå")]
+    gold.append(Sentence(["kwamen"], gold={"lemma": ["opkomen"]}))  # Its tree adds "op".
+    labels = Lemma.collect_labels(gold, earlier) | {"dep": [["compound:prt"]]}
+    rows = [[float(word == best) for _, word, _ in labels["lemma"]]] * len(sentence.words)
+    batch = Batch([Sentence(["a"]), sentence], lambda _: numpy.array([rows[0], *rows]))
+    batch.answers["dep"] = [[Dependency(None, "ROOT")], sentence.gold["dep"]]
+    assert Lemma(Settings(tasks=tasks), labels).decode(batch)[1][0] == wanted
 
 
 def test_parses_pass_the_validator_of_universal_dependencies(fast, tmp_path):

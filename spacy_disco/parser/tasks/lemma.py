@@ -1,8 +1,9 @@
 """Lemmas. A word's class is the edit tree (Müller et al. 2015) that makes its lemma from it."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import Any
 
 import numpy
@@ -12,7 +13,9 @@ from spacy.tokens import Token
 
 from ...trees.words import normalized
 from ..decoding.analysis import Floats, Labels, Sentence
+from ..decoding.particles import SeparableVerbs, particles_of, without_particles
 from ..settings import Settings
+from .dep import Dep
 from .task import Batch, WordTask
 
 _CASES: dict[str, Callable[[str], str]] = {
@@ -21,7 +24,7 @@ _CASES: dict[str, Callable[[str], str]] = {
     "kept": str,
 }
 """A lemma's case. Most trees edit the lower-cased word, so "Ran" and "ran" share a class."""
-_KNOWN = "lemma.known"
+_KNOWN, _SEPARABLE = "lemma.known", "lemma.separable"
 _KNOWN_BONUS = 5.0
 """What a lemma gains by being one of the training data's, in log-odds. It was chosen on dev."""
 _TRIES = 32
@@ -34,6 +37,7 @@ class Lemma(WordTask):
 
     The network hardly sees a word's letters, so its best tree may make no word, as "creatiev" from
     Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured.
+    A separable verb gets its particle if `dep` comes earlier among the tasks.
     """
 
     name = "lemma"
@@ -46,6 +50,10 @@ class Lemma(WordTask):
         edits = [(case, trees.add(*pair)) for case, *pair in labels[self.name]]
         self._apply = lru_cache(maxsize=1 << 16)(partial(_apply, trees, edits))
         self._known: frozenset[str] = frozenset(*labels.get(_KNOWN, ()))
+        self._separable = _separable_verbs(labels)
+        earlier = takewhile(self.name.__ne__, settings.tasks)
+        if self._separable.verbs and Dep.is_learned(labels) and Dep.name in earlier:
+            self.needs = (Dep.name,)
 
     @classmethod
     def value(cls, token: Token) -> str | None:
@@ -66,34 +74,65 @@ class Lemma(WordTask):
         labels = super().collect_labels(sentences, known)
         lemmas = {lemma for sentence in sentences for lemma in sentence.gold[cls.name] if lemma}
         lemmas = set(map(normalized, lemmas)).union(*known.get(_KNOWN, ()))
-        return labels and labels | {_KNOWN: [sorted(lemmas)]}
+        more = {_KNOWN: [sorted(lemmas)]}
+        separable = _separable_verbs(known).with_those_of(
+            (each.words, each.gold[cls.name], each.gold.get(Dep.name, ())) for each in sentences
+        )
+        if separable.verbs:
+            more[_SEPARABLE] = [sorted(separable.particles), sorted(separable.verbs)]
+        return labels and labels | more
+
+    @classmethod
+    def _pairs(cls, sentence: Sentence) -> Iterable[tuple[str, Any]]:
+        words, gold = sentence.words, sentence.gold
+        lemmas = without_particles(words, gold[cls.name], gold.get(Dep.name, ()))
+        return zip(words, lemmas, strict=True)
 
     def values(self, scores: Floats, batch: Batch) -> list[Any]:
         words = [
             normalized(word) or word for sentence in batch.sentences for word in sentence.words
         ]
         lemmas = list(map(self._apply, words, scores.argmax(axis=1).tolist()))
-        if doubtful := [place for place, lemma in enumerate(lemmas) if lemma not in self._known]:
+        particles = _particles(batch) if self.needs else {}
+        unknown = (place for place, lemma in enumerate(lemmas) if lemma not in self._known)
+        if doubtful := list({*unknown, *particles}):
             rows = numpy.asarray(scores[numpy.array(doubtful)])
             tops = (-rows).argpartition(min(_TRIES, rows.shape[1]) - 1, axis=1)[:, :_TRIES]
             tops_scores = numpy.take_along_axis(rows, tops, axis=1).tolist()
             for place, own, numbers in zip(doubtful, tops_scores, tops.tolist(), strict=True):
                 ranking = sorted(zip(own, numbers, strict=True), reverse=True)
-                lemmas[place] = self._best_lemma(words[place], ranking)
+                lemmas[place] = self._best_lemma(words[place], ranking, place in particles)
+        for place, particle in particles.items():
+            lemmas[place] = self._separable.joined(particle, lemmas[place] or "")
         return lemmas
 
-    def _best_lemma(self, word: str, ranking: list[tuple[float, int]]) -> str:
+    def _best_lemma(self, word: str, ranking: list[tuple[float, int]], has_particle: bool) -> str:
         """From the scores and numbers of trees, best first. If none fits the word, it stays."""
         unknown, floor = None, -math.inf
         for score, number in ranking:
             if score < floor:
                 break
             if lemma := self._apply(word, number):
-                if lemma in self._known:
+                lemma = self._separable.bare(word, lemma) if has_particle else lemma
+                if lemma in self._known or lemma in self._separable.verbs:
                     return lemma
                 if not unknown:
                     unknown, floor = lemma, score - _KNOWN_BONUS
         return unknown or word
+
+
+def _separable_verbs(labels: Labels) -> SeparableVerbs:
+    return SeparableVerbs(*map(frozenset, labels.get(_SEPARABLE, ())))
+
+
+def _particles(batch: Batch) -> dict[int, str]:
+    """By their verbs' places among the words of all sentences."""
+    found: dict[int, str] = {}
+    start = 0
+    for sentence, arcs in zip(batch.sentences, batch.answers[Dep.name], strict=True):
+        found |= {start + verb: it for verb, it in particles_of(sentence.words, arcs).items()}
+        start += len(arcs)
+    return found
 
 
 def _apply(trees: EditTrees, edits: list[tuple[str, int]], word: str, number: int) -> str | None:

@@ -49,7 +49,7 @@ class Task(ABC):
     name: ClassVar[str]
     attributes: ClassVar[tuple[str, ...]] = ()
     """The tokens' attributes that it writes, as `Doc.to_array` names them."""
-    needs: ClassVar[tuple[str, ...]] = ()
+    needs: tuple[str, ...] = ()
     """The tasks whose answers it reads in `decode`."""
     draft: ClassVar["type[Task] | None"] = None
     """For a task that makes the trees last: the one that gives earlier tasks their phrases."""

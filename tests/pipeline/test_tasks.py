@@ -227,6 +227,7 @@ def verb_and_particle(verb, particle, lemma=None, idiom=()):
         (verb_and_particle("Stak", "Binnen"), "stak", TASKS, "binnensteken"),
         (verb_and_particle("kwam", "binnen"), "kwamen", TASKS, "binnenkomen"),
         (verb_and_particle("kwamen", "binnen"), "kwamen", TASKS, "binnenkomen"),
+        (verb_and_particle("lieten", "binnen"), "lieten", TASKS, "laten"),
         (verb_and_particle("kwam", "op", idiom=["gang"]), "kwam", TASKS, "komen"),
         (verb_and_particle("kwam", "klaar"), "kwam", TASKS, "komen"),
         (verb_and_particle("stod", "op"), "stod", TASKS, "stå"),
@@ -236,7 +237,8 @@ def verb_and_particle(verb, particle, lemma=None, idiom=()):
 def test_a_verb_gets_its_particle_where_the_treebank_joins_them(sentence, best, tasks, wanted):
     earlier = Lemma.collect_labels([verb_and_particle("kwam", "binnen", "binnenkomen")], {})
     gold = [verb_and_particle("stak", "op", "opsteken"), verb_and_particle("stod", "op", "stå")]
-    gold.append(Sentence(["kwamen"], gold={"lemma": ["opkomen"]}))  # Its tree adds "op".
+    # With no arcs, the particle is part of the edit tree.
+    gold.append(Sentence(["kwamen", "lieten"], gold={"lemma": ["opkomen", "oplaten"]}))
     labels = Lemma.collect_labels(gold, earlier) | {"dep": [["compound:prt"]]}
     rows = [[float(word == best) for _, word, _ in labels["lemma"]]] * len(sentence.words)
     batch = Batch([Sentence(["a"]), sentence], lambda _: numpy.array([rows[0], *rows]))

@@ -55,10 +55,11 @@ class SeparableVerbs:
 
     def bare(self, word: str, lemma: str) -> str:
         """Without a particle that was added to the word."""
+        word = word.lower()
         for cut in range(1, len(lemma)):
             particle, verb = lemma[:cut], lemma[cut:]
-            is_added = not word.lower().startswith(particle)
-            if is_added and particle in self.particles and verb in self.verbs:
+            is_added = particle in self.particles and not word.startswith(particle)
+            if is_added and (verb in self.verbs or verb[0] == word[0]):
                 return verb
         return lemma
 

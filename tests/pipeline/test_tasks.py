@@ -21,7 +21,7 @@ from spacy_disco.loading import parser_of
 from spacy_disco.models.shim import shim_of
 from spacy_disco.parser.decoding.analysis import Sentence
 from spacy_disco.parser.settings import Settings
-from spacy_disco.parser.tasks import Batch, WordTask
+from spacy_disco.parser.tasks import Batch, WordTask, task_types
 from spacy_disco.parser.tasks.dep import best_heads
 from spacy_disco.parser.tasks.lemma import Lemma
 from spacy_disco.training.corpus import gold_tokens_example
@@ -29,7 +29,7 @@ from spacy_disco.trees import Dependency
 
 from .. import tiny
 
-TASKS = ["pos", "morph", "dep", "lemma"]
+TASKS = ["pos", "morph", "lemma", "dep"]
 GOLD = """
 Oude/oud/ADJ//1/amod katten/kat/NOUN/Number=Plur/2/nsubj sliepen/slapen/VERB/Tense=Past/2/ROOT
 Waar/waar/ADV//1/obl praat/praten/VERB/Tense=Pres/1/ROOT je/je/PRON//1/nsubj over/over/ADP//0/case
@@ -244,6 +244,12 @@ def test_a_verb_gets_its_particle_where_the_treebank_joins_them(sentence, best, 
     batch = Batch([Sentence(["a"]), sentence], lambda _: numpy.array([rows[0], *rows]))
     batch.answers["dep"] = [[Dependency(None, "ROOT")], sentence.gold["dep"]]
     assert Lemma(Settings(tasks=tasks), labels).decode(batch)[1][0] == wanted
+
+
+@pytest.mark.parametrize("tasks", [["lemma", "pos", "dep"], ["dep", "lemma", "pos"]])
+def test_lemmas_are_decoded_after_the_dependencies_wherever_a_config_lists_those(tasks):
+    assert [task.name for task in task_types(Settings(tasks=tasks))][2:] == ["dep", "lemma", "pos"]
+    assert [task.name for task in task_types(Settings(tasks=["lemma"]))][2:] == ["lemma"]
 
 
 def test_parses_pass_the_validator_of_universal_dependencies(fast, tmp_path):

@@ -24,7 +24,7 @@ def test_a_recipe_makes_its_bundle_once_and_keeps_a_training_of_other_settings(
 
     manifest = Manifest.read(bundle)
     assert (manifest.languages, manifest.parser, manifest.model["gap_cost"]) == (["nl"], "large", 1)
-    assert {"pos", "morph", "dep", "lemma", "phrases"} <= set(manifest.network["labels"])
+    assert {"pos", "morph", "lemma", "dep", "phrases"} <= set(manifest.network["labels"])
     assert "calibration" in manifest.network
     assert [each["name"] for each in manifest.sources] == ["alpino", "nl_alpino", "nl_lassysmall"]
     assert (bundle / "LICENSE").read_text() == "The terms of alpino"
@@ -58,7 +58,7 @@ def test_every_recipe_runs(name, work, options, german_pipelines):
     bundle = making.make(work, name, options)
     manifest, scores = Manifest.read(bundle), bundle.with_name("scores.json").read_bytes()
     assert name in ("ud", bundle_name(manifest.languages[0], manifest.parser))
-    assert {"pos", "morph", "dep", "lemma"} <= set(manifest.network["labels"])
+    assert {"pos", "morph", "lemma", "dep"} <= set(manifest.network["labels"])
     assert all(row["las"] is not None for row in json.loads(scores)["universal"].values())
     text = bundle.with_name("corpus") / "text.txt"
     assert manifest.encoder or "test1 " not in text.read_text("utf8").lower()

@@ -29,7 +29,7 @@ def without_particles(words: Sequence[str], lemmas: Lemmas, arcs: Arcs) -> Lemma
     bare = list(lemmas)
     for verb, particle in particles_of(words, arcs).items():
         if (lemma := lemmas[verb]) and not words[verb].lower().startswith(particle):
-            bare[verb] = lemma.removeprefix(particle)
+            bare[verb] = lemma.removeprefix(particle) or lemma
     return bare
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
-from itertools import takewhile
 from typing import Any
 
 import numpy
@@ -37,11 +36,12 @@ class Lemma(WordTask):
 
     The network hardly sees a word's letters, so its best tree may make no word, as "creatiev" from
     Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured.
-    A separable verb gets its particle if `dep` comes earlier among the tasks.
+    A separable verb gets its particle from the dependencies.
     """
 
     name = "lemma"
     attributes = ("LEMMA",)
+    follows = (Dep.name,)
     min_count = 2
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
@@ -51,8 +51,7 @@ class Lemma(WordTask):
         self._apply = lru_cache(maxsize=1 << 16)(partial(_apply, trees, edits))
         self._known: frozenset[str] = frozenset(*labels.get(_KNOWN, ()))
         self._separable = _separable_verbs(labels)
-        earlier = takewhile(self.name.__ne__, settings.tasks)
-        if self._separable.verbs and Dep.is_learned(labels) and Dep.name in earlier:
+        if self._separable.verbs and Dep.is_learned(labels) and Dep.name in settings.tasks:
             self.needs = (Dep.name,)
 
     @classmethod
@@ -114,7 +113,7 @@ class Lemma(WordTask):
                 break
             if lemma := self._apply(word, number):
                 lemma = self._separable.bare(word, lemma) if has_particle else lemma
-                if lemma in self._known or lemma in self._separable.verbs:
+                if lemma in self._known or (has_particle and lemma in self._separable.verbs):
                     return lemma
                 if not unknown:
                     unknown, floor = lemma, score - _KNOWN_BONUS

@@ -51,6 +51,8 @@ class Task(ABC):
     """The tokens' attributes that it writes, as `Doc.to_array` names them."""
     needs: tuple[str, ...] = ()
     """The tasks whose answers it reads in `decode`."""
+    follows: ClassVar[tuple[str, ...]] = ()
+    """Tasks that it can do without. Those that a config lists are decoded first, wherever."""
     draft: ClassVar["type[Task] | None"] = None
     """For a task that makes the trees last: the one that gives earlier tasks their phrases."""
 

@@ -39,6 +39,7 @@ def test_a_bundle_is_small_and_carries_its_licence(name):
     assert sum(file.stat().st_size for file in bundle.folder.iterdir()) <= limit
     card = " ".join((bundle.folder / "README.md").read_text("utf8").split())
     assert "weights are under" in card and bundle.manifest.licence in card
+    assert bundle.manifest.encoder or "CC BY-SA 4.0" in card
 
 
 @cache

@@ -19,8 +19,9 @@ def task_types(settings: Settings) -> list[type[Task]]:
     """In the order of their decoding: a task can read the answers of those before it."""
     if not settings.span_width:
         return [Order]
-    names = (each for name in settings.tasks for each in (*_named(name).follows, name))
-    tasks = [_named(name) for name in dict.fromkeys(names) if name in settings.tasks]
+    listed = {name: _named(name) for name in settings.tasks}
+    names = (each for name, task in listed.items() for each in (*task.follows, name))
+    tasks = [listed[name] for name in dict.fromkeys(names) if name in listed]
     drafts = [task.draft for task in tasks if task.draft]
     tasks = [*(drafts or (Phrases, Tags)), *tasks]
     for place, task in enumerate(tasks):

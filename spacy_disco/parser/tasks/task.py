@@ -52,7 +52,7 @@ class Task(ABC):
     needs: tuple[str, ...] = ()
     """The tasks whose answers it reads in `decode`."""
     follows: ClassVar[tuple[str, ...]] = ()
-    """Tasks that it can do without. Those that a config lists are decoded first, wherever."""
+    """Tasks that it reads if the parser has them. They are decoded before it, in any config."""
     draft: ClassVar["type[Task] | None"] = None
     """For a task that makes the trees last: the one that gives earlier tasks their phrases."""
 

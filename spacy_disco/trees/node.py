@@ -140,10 +140,14 @@ class Node:
 
     @property
     def text(self) -> str:
-        """The words, with a space for each gap. From a Doc, each block is spaced as it is there."""
+        """The words, with a space for each gap. From a Doc, they are spaced as they are there.
+
+        So a block that starts with a comma gets no space before it.
+        """
         if self.tree._anchor is None:
             return " ".join(self.words)
-        return " ".join(span.text for span in self.spans)
+        first, *rest = [span.text for span in self.spans] or [""]
+        return first + "".join(text if text.startswith(", ") else f" {text}" for text in rest)
 
     @property
     def tokens(self) -> list["Token"]:

@@ -209,6 +209,22 @@ CASES = {
         ],
         ["La femme chante.", "La femme veut partir.", "La femme partir."],
     ),
+    "Czech relative with a determiner as its pronoun": (
+        ud(
+            "Vidím/VERB/0/root/VerbForm=Fin dům/NOUN/1/obj který/DET/4/nsubj/PronType=Int,Rel"
+            " hoří/VERB/2/acl:relcl/VerbForm=Fin"
+        ),
+        ["Vidím; object dům který hoří", "hoří; subject* dům"],
+        ["Vidím dům.", "Dům hoří."],
+    ),
+    "Russian relative whose pronouns have no PronType": (
+        ud(
+            "Горит/VERB/0/root/VerbForm=Fin дом/NOUN/1/nsubj который/PRON/5/obj"
+            " мы/PRON/5/nsubj/Person=1 купили/VERB/2/acl:relcl/VerbForm=Fin"
+        ),
+        ["Горит; subject дом который мы купили", "купили; subject мы; object* дом"],
+        ["Горит дом.", "Мы купили дом."],
+    ),
     "Swedish copula and conjunct": (
         ud(
             "Hon/PRON/3/nsubj är/AUX/3/cop/VerbForm=Fin glad/ADJ/0/root och/CCONJ/5/cc"
@@ -252,6 +268,13 @@ def test_arguments_from_a_doc_have_spans():
     doc = Doc(spacy.blank("en").vocab, words=list(tree.words))
     doc[:]._.disco_tree = tree
     assert doc._.disco_tree.clauses()[0].object.spans == [doc[0:2]]
+
+
+def test_an_extraposed_clause_keeps_its_comma_at_the_noun():
+    tree = ud("Bo/PROPN/2/nsubj kom/VERB/0/root ,/PUNCT/5/punct som/PRON/5/nsubj lo/VERB/1/acl")
+    doc = Doc(spacy.blank("da").vocab, list(tree.words), [True, False, True, True, False])
+    doc[:]._.disco_tree = tree
+    assert doc._.disco_tree.clauses()[0].subject.text == "Bo, som lo"
 
 
 def test_own_head_rules_change_no_clause():

@@ -50,16 +50,24 @@ def _extent(noun: Token) -> tuple[int, int]:
     first = last = noun.i
     for child in reversed(list(noun.lefts)):
         relation = _relation(child)
-        if relation in _BEFORE:
+        if relation in _BEFORE and not _has_gap(noun, child.left_edge.i, noun.i):
             first = min(first, child.left_edge.i)
         elif relation not in ("punct", "dep"):
             break
     for child in noun.rights:
-        if _relation(child) in _AFTER:
-            last = child.right_edge.i if _relation(child) == "compound" else child.i
-        elif _relation(child) not in ("punct", "dep"):
+        relation = _relation(child)
+        end = child.right_edge.i if relation == "compound" else child.i
+        if relation in _AFTER and not _has_gap(noun, noun.i + 1, end):
+            last = end
+        elif relation not in ("punct", "dep"):
             break
     return first, last + 1
+
+
+def _has_gap(noun: Token, start: int, end: int) -> bool:
+    """Whether a word there is not below the noun, as the verb in Russian "Какую купил книгу"."""
+    between = noun.doc[start:end]
+    return not all(noun.is_ancestor(token) or token.pos_ == "PUNCT" for token in between)
 
 
 def _relation(token: Token) -> str:

@@ -17,6 +17,7 @@ from thinc.api import Adam
 from udtools import Validator
 
 from spacy_disco import AnnotationError, DiscoWarning, ModelError, write
+from spacy_disco.annotation.storage import note_written
 from spacy_disco.loading import parser_of
 from spacy_disco.models.shim import shim_of
 from spacy_disco.parser.decoding.analysis import Sentence
@@ -171,6 +172,26 @@ def test_whitespace_and_pieces_keep_the_sentences_and_their_one_root(fast):
     assert [[token.dep_ for token in span].count("ROOT") for span in doc.sents] == [1, 1, 1]
     assert [token.head.i for token in doc[:6]] == [1, 3, 1, 4, 4, 4]
     assert [len(fast(text)) for text in ("", " ")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "pos", "heads", "deps", "chunks"),
+    [
+        ("Koju kupi knjigu", "DET VERB NOUN", [2, 1, 1], "det ROOT obj", ["knjigu"]),
+        (
+            "Koju ima novu kuću",
+            "DET VERB ADJ NOUN",
+            [3, 1, 3, 1],
+            "det ROOT amod obj",
+            ["novu kuću"],
+        ),
+        ("Ana pjeva Horvat", "PROPN VERB PROPN", [1, 1, 0], "nsubj ROOT flat", ["Ana"]),
+    ],
+)
+def test_a_noun_chunk_ends_at_a_gap(fast, text, pos, heads, deps, chunks):
+    doc = Doc(fast.vocab, text.split(), pos=pos.split(), heads=heads, deps=deps.split())
+    note_written(doc, ["dep"])
+    assert [chunk.text for chunk in doc.noun_chunks] == chunks
 
 
 def test_spacys_tools_work_on_the_result(fast):

@@ -19,7 +19,7 @@ def treebank_paragraphs(text: str) -> Iterator[Paragraph]:
     for sentence in text.strip().split("\n\n"):
         notes = dict(re.findall(r"(?m)^# (\w+)[^=\n]*(?:= (.*))?$", sentence))
         place = notes.get("sent_id", "").rpartition(".s.")[0]
-        if paragraph and (place != last or "newpar" in notes or "newdoc" in notes):
+        if paragraph and (place != last or notes.keys() & {"newpar", "newdoc", "newdoc_id"}):
             yield paragraph
             paragraph = []
         paragraph.append(notes["text"])

@@ -168,6 +168,7 @@ def test_treebank_paragraphs_without_the_held_out_sentences():
         "# text = Don't!",
         "# text = C",
         "# newpar id = 2\n# text = D",
+        "# newdoc_id = 3\n# text = E",
     ]
     paragraphs = treebank_paragraphs("".join(f"{note}\n1\tx\n\n" for note in notes))
-    assert without(paragraphs, {sentence_key("do n't !")}) == [["A b.", "C"], ["D"]]
+    assert without(paragraphs, {sentence_key("do n't !")}) == [["A b.", "C"], ["D"], ["E"]]

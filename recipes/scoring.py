@@ -43,6 +43,8 @@ def all_scores(work: Work, recipe: Recipe, nlp: Language) -> dict[str, Any]:
         "recased": _recased_f1(nlp, dev[:: -(-len(dev) // _RECASED_SENTENCES)]),
         "checks": check_scores(nlp) if recipe.has_own_phrases else {},
     }
+    all_gold: list[Tree] = []
+    all_found: list[Tree] = []
     for name in universal_treebanks(recipe.languages):
         if gold := part_trees(work, recipe.language, universal_part(name, "test")):
             found = parse_words(nlp, (tree.words for tree in gold))
@@ -50,6 +52,10 @@ def all_scores(work: Work, recipe: Recipe, nlp: Language) -> dict[str, Any]:
             scores["universal"][name] |= word_scores(gold, found)
             if not recipe.has_own_phrases:
                 scores["phrases"][name] = _compared(gold, found)
+                all_gold += gold
+                all_found += found
+    if all_gold:
+        scores["phrases"]["All of these"] = _compared(all_gold, all_found)
     return scores
 
 

@@ -6,7 +6,7 @@ from huggingface_hub import try_to_load_from_cache
 from hypothesis import strategies as st
 
 from spacy_disco import Tree, read
-from spacy_disco.bundles.catalog import bundle_named
+from spacy_disco.bundles.catalog import BUNDLES, Bundle, bundle_name, bundle_named
 
 PROJECT = Path(__file__).parent.parent
 SAMPLE = PROJECT / "assets" / "sample"
@@ -74,6 +74,12 @@ def deep_tree(depth):
     """A chain of phrases, each with one word of its own."""
     parents = [*range(depth + 1, 2 * depth + 1), -1, *range(depth, 2 * depth)]
     return Tree(["w"] * depth, ["N"] * depth + ["ROOT"] + ["S"] * depth, parents)
+
+
+def each_bundle():
+    """One name for each, however many languages it has."""
+    manifests = (Bundle(path.parent).manifest for path in sorted(BUNDLES.glob("*/manifest.json")))
+    return [bundle_name(manifest.languages[0], manifest.parser) for manifest in manifests]
 
 
 def has_encoder(bundle):

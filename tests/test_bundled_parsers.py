@@ -5,9 +5,9 @@ from functools import cache
 import pytest
 import spacy
 
-from spacy_disco.bundles.catalog import bundle_named, bundle_names, language_and_parser
+from spacy_disco.bundles.catalog import bundle_named, language_and_parser
 
-from .examples import has_encoder
+from .examples import each_bundle, has_encoder
 
 CASES = {
     "nl": [
@@ -31,7 +31,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("name", bundle_names())
+@pytest.mark.parametrize("name", each_bundle())
 def test_a_bundle_is_small_and_carries_its_licence(name):
     bundle = bundle_named(name)
     assert bundle.manifest.licence and bundle.manifest.sources

@@ -15,7 +15,6 @@ from thinc.compat import has_cupy_gpu
 
 import spacy_disco
 from spacy_disco import DiscoWarning, write
-from spacy_disco.bundles.catalog import bundle_names
 from spacy_disco.loading import parser_of
 from spacy_disco.models import overlap
 from spacy_disco.models.shim import shim_of
@@ -25,7 +24,7 @@ from spacy_disco.training.corpus import gold_tokens_example
 from spacy_disco.training.settings import CONFIGS
 
 from . import tiny
-from .examples import PROJECT, has_encoder
+from .examples import PROJECT, each_bundle, has_encoder
 from .pipeline.test_tasks import GOLD, TASKS, TEXTS, columns, gold_doc
 from .pretend_device import pretend_device
 from .published.test_systems import ATTACH, SPANS, bi, stack_free, uni
@@ -86,10 +85,7 @@ def test_the_pretend_device_refuses_what_a_gpu_refuses():
 @each_device
 @pytest.mark.parametrize(
     "name",
-    [
-        pytest.param(name, marks=[pytest.mark.slow] * ("fast" not in name))
-        for name in bundle_names()
-    ],
+    [pytest.param(name, marks=[pytest.mark.slow] * ("fast" not in name)) for name in each_bundle()],
 )
 def test_a_bundle_parses_as_on_a_cpu(name, device):
     if not has_encoder(name):

@@ -16,14 +16,13 @@ import pytest
 from benchmarks.oracles import replay
 from recipes.treebanks.splits import treebank_named, worded
 from spacy_disco import evaluate, evaluate_pipeline, load, read, write
-from spacy_disco.bundles.catalog import bundle_names
 from spacy_disco.evaluation.statistics import describe
 from spacy_disco.reordering import backward_edges, rearrange
 from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS
 from spacy_disco.training.treebanks.fetching import fetch
 from spacy_disco.transforms import move_punctuation, to_surface
 
-from .examples import has_encoder
+from .examples import each_bundle, has_encoder
 
 DATA = Path(os.environ.get("SPACY_DISCO_DATA", ""))
 pytestmark = [
@@ -164,7 +163,7 @@ def dev_sample(name, folder):
     return trees[:: max(1, len(trees) // 150)][:150]
 
 
-@pytest.mark.parametrize("name", bundle_names())
+@pytest.mark.parametrize("name", each_bundle())
 def test_each_bundled_parser_keeps_its_f1(name, fetched):
     if not has_encoder(name):
         pytest.skip("its encoder has not been downloaded")

@@ -62,12 +62,13 @@ def bundle_named(name: str) -> Bundle:
 
 
 def bundle_names() -> list[str]:
-    """All that `--model` takes."""
-    names = set()
+    """As `--model` takes them. A language's only parser goes by the language's name."""
+    parsers: dict[str, set[str]] = {}
     for manifest in (bundle.manifest for bundle in _bundles()):
-        names |= {bundle_name(language, manifest.parser) for language in manifest.languages}
-        names |= set(manifest.languages)
-    return sorted(names)
+        for language in manifest.languages:
+            parsers.setdefault(language, set()).add(manifest.parser)
+    several = (language for language, own in parsers.items() if len(own) > 1)
+    return sorted({*parsers, *(bundle_name(it, kind) for it in several for kind in parsers[it])})
 
 
 def missing_bundle_message(name: str) -> str:

@@ -172,11 +172,11 @@ def test_a_given_setting_holds_also_when_it_is_the_default(trained, tmp_path):
 def test_the_manifest_alone_says_which_languages_and_parser_a_bundle_is(trained):
     model = parser_of(trained).model
     save_bundle(model, catalog.BUNDLES / "any", languages=["af", "nl"], parser="small")
-    assert catalog.bundle_names() == ["af", "af-small", "nl", "nl-small"]
-    found = [catalog.bundle_named(name).name for name in catalog.bundle_names()]
+    assert catalog.bundle_names() == ["af", "nl", "nl-small"]
+    found = [catalog.bundle_named(name).name for name in ("af", "af-small", "nl", "nl-small")]
     assert found == ["any", "any", "nl", "any"]
     assert spacy_disco.load("af")(TEXT)._.disco_tree == TREE
-    with pytest.raises(ModelError, match="'nl-huge', only for: af, af-small, nl"):
+    with pytest.raises(ModelError, match="'nl-huge', only for: af, nl, nl-small"):
         tiny.pipeline(disco_constituency={"parser": "huge"})
 
 

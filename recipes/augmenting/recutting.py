@@ -127,7 +127,7 @@ def _trimmed(lemma: str | None, before: str, after: str) -> str | None:
     """A word's lemma without the pieces that are cut off, where it has them."""
     if lemma and lemma.lower().startswith(before.lower()):
         lemma = lemma[len(before) :] or lemma
-    return lemma and (lemma.removesuffix(after.replace("’", "'")) or lemma)
+    return lemma and (lemma.removesuffix(after.replace("’", "'")) or lemma).strip()
 
 
 def _head(texts: list[str]) -> int:

@@ -233,6 +233,13 @@ def test_a_known_lemma_is_taken_unless_its_tree_is_far_less_likely(word, scores,
     assert Lemma(Settings(), labels).decode(batch) == [[wanted]]
 
 
+def test_a_lemma_has_no_space_at_its_ends():
+    labels = Lemma.collect_labels([Sentence(["500"] * 2, gold={"lemma": [" 500"] * 2})], {})
+    row = [float(word == "500") for _, word, _ in labels["lemma"]]
+    batch = Batch([Sentence(["000"])], lambda _: numpy.array([row]))
+    assert Lemma(Settings(), labels).decode(batch) == [["000"]]
+
+
 def verb_and_particle(verb, particle, lemma=None, idiom=()):
     """The words of an `idiom` depend on the particle."""
     arcs = [Dependency(None, "ROOT"), Dependency(0, "compound:prt")]

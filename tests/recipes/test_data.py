@@ -47,10 +47,17 @@ def test_gum_is_split_by_its_list(tmp_path):
         ("a_b", "a_b", "X", "nl", "a_b"),
         ("EU-maissa", "EU#maa", "NOUN", "fi", "EU-maa"),
         (".", "$.", "PUNCT", "nb", "."),
+        (",", "[PUNCT]", "PUNCT", "it", ","),
     ],
 )
 def test_lemmas_are_plain_words(word, lemma, pos, language, plain):
     assert plain_lemma(word, lemma, pos, language) == plain
+
+
+def test_a_number_with_a_space_is_cut_into_clean_lemmas():
+    sentence = conllu("N N NUM 0 root").replace("\tN\tN\t", "\t6 000\t6 000\t")
+    tree = retokenized(universal_tree(sentence, "en"), spacy.blank("en").tokenizer)
+    assert tree.words == tree.lemmas == ("6", "000")
 
 
 def test_dependency_trees_get_spacys_tokens():

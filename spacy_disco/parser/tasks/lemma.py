@@ -137,7 +137,7 @@ def _particles(batch: Batch) -> dict[int, str]:
 def _apply(trees: EditTrees, edits: list[tuple[str, int]], word: str, number: int) -> str | None:
     case, tree = edits[number]
     lemma = trees.apply(tree, word if case == "kept" else word.lower())
-    return lemma and _CASES[case](lemma)
+    return lemma and _CASES[case](lemma.strip())  # CoNLL-U can't hold a space at either end.
 
 
 @lru_cache(maxsize=1 << 17)

@@ -225,6 +225,22 @@ CASES = {
         ["Горит; subject дом который мы купили", "купили; subject мы; object* дом"],
         ["Горит дом.", "Мы купили дом."],
     ),
+    "a relative inside a list": (
+        tree_of(
+            "(S (NP-SBJ (NP (NP NNS/Firms) (SBAR (WHNP WDT/that) (S (VP VBD/grew)))) ,/,"
+            " (NP NNS/banks) CC/and (NP NNS/shops)) (VP VBD/failed) ./.)"
+        ),
+        ["grew; subject* Firms", "failed; subject Firms that grew, banks and shops"],
+        ["Firms grew.", "Firms, banks and shops failed."],
+    ),
+    "a French participle inside a list": (
+        ud(
+            "Il/PRON/2/nsubj vend/VERB/0/root/VerbForm=Fin pain/NOUN/2/obj"
+            " grillé/VERB/3/acl/VerbForm=Part ,/PUNCT/6/punct riz/NOUN/3/conj"
+        ),
+        ["vend; subject Il; object pain grillé, riz", "grillé; subject* pain"],
+        ["Il vend pain, riz.", "Pain grillé."],
+    ),
     "Swedish copula and conjunct": (
         ud(
             "Hon/PRON/3/nsubj är/AUX/3/cop/VerbForm=Fin glad/ADJ/0/root och/CCONJ/5/cc"

@@ -135,10 +135,13 @@ class View:
 
     def core(self, phrase: int) -> list[int]:
         """The children that make a noun's phrase: no preposition, and no relative clause."""
-        children = self.tree.child_numbers[phrase]
-        kept = [
-            node for node in children if not (self.marks[node] or self.test("beside_noun", node))
-        ]
+        kept, is_past_relative = [], False
+        for node in self.tree.child_numbers[phrase]:
+            # In UD a list's later items are children of the first, and don't share its relative.
+            is_next_item = is_past_relative and self.test("list_item", node)
+            if not (self.marks[node] or is_next_item or self.test("beside_noun", node)):
+                kept.append(node)
+            is_past_relative |= self.roles[node] == "relative"
         return kept or [phrase]
 
     def first_word(self, node: int) -> int:

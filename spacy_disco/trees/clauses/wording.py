@@ -39,6 +39,8 @@ class Wording:
         for word, space, spelling in spelled(tree, words):
             if word == opening and space and spelling.istitle() and view.test("lower_case", word):
                 spelling = spelling.lower()
+            if self._has_lost_comma(previous, word):
+                text += ","
             if previous not in joint or spelling not in (",", "—", "–", "--"):
                 text += space + spelling + "'s" * (word in possessors)
             previous = word
@@ -46,6 +48,16 @@ class Wording:
         marks = "".join(tree.words[past_marks(tree, last + 1, -1) + 1 : past_marks(tree, last, 1)])
         end = next((mark for mark in "?!" if mark in marks and self.chain.kind == "main"), ".")
         return text[:1].upper() + text[1:].removesuffix(end) + end
+
+    def _has_lost_comma(self, previous: int, word: int) -> bool:
+        """Whether `word` starts a list's next item, and their comma went with a dropped clause."""
+        view, tree, item = self.view, self.view.tree, word
+        if not 0 <= previous < word - 1 or tree.words[word - 1] != ",":
+            return False
+        while tree.parents[item] != len(tree) and view.first_word(tree.parents[item]) == word:
+            item = tree.parents[item]
+        is_inside = item not in self.chain.path and view.holds(tree.parents[item], previous)
+        return is_inside and view.test("list_item", item)
 
     def _reordered(self, words: list[int], outside: list[int]) -> list[int]:
         """The subject comes first, and what was fronted or understood follows the verb."""

@@ -13,7 +13,7 @@ from ..errors import ModelError
 from ..models.encoder import encoder_settings, load_encoder
 from ..models.method import TaskMethod
 from ..models.parser import ParserModel, method_of
-from ..models.shim import Arrays, shim_of
+from ..models.shim import Arrays, require, shim_of
 from ..parser.decoding.analysis import Labels, numbered
 from ..parser.tasks import learned_tasks
 from .catalog import FAST_PARSER, Bundle, bundle_name, find_bundle
@@ -31,6 +31,8 @@ def load_bundle(model: ParserModel, bundle: Bundle, labels: Labels | None = None
     of the old ones, so it wins nowhere, and a layer that the bundle lacks starts fresh.
     """
     _check_sizes(model, bundle)
+    if bundle.manifest.encoder:  # First, as a small deployment also lacks these weights.
+        require("torch", "transformers")
     manifest, weights = bundle.manifest, read_bundle_weights(bundle.folder)
     of_encoder, of_network = (
         {name.removeprefix(part): weights[name] for name in weights if name.startswith(part)}

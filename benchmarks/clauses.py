@@ -18,7 +18,7 @@ import typer
 from spacy.tokens import Doc
 
 from spacy_disco import Tree
-from spacy_disco.bundles.catalog import bundle_names
+from spacy_disco.bundles.catalog import find_bundle, language_and_parser
 from spacy_disco.loading import load
 
 ROLES = {
@@ -103,8 +103,12 @@ def score(sentences: Iterable[tuple[Gold, list[Found]]]) -> str:
     return " | ".join(cells)
 
 
+def is_bundled(model: str) -> bool:
+    return find_bundle(*language_and_parser(model)) is not None
+
+
 def parse(model: str, gold: list[Gold]) -> Iterator[Doc]:
-    nlp = load(model) if model in bundle_names() else spacy.load(model)
+    nlp = load(model) if is_bundled(model) else spacy.load(model)
     return nlp.pipe(
         Doc(nlp.vocab, words=words, sent_starts=[not place for place in range(len(words))])
         for words, *_ in gold
@@ -119,7 +123,7 @@ def main(
     gold = list(read_gold(treebank))
     print("| Parser | F1 on stated arguments | Recall of understood ones |\n|---|--:|--:|")
     for model in models:
-        if model not in bundle_names():
+        if not is_bundled(model):
             answers = list(map(of_arcs, parse(model, gold)))
         elif cache and (path := cache / f"{model} {treebank.stem}.pickle").exists():
             answers = list(map(of_clauses, pickle.loads(path.read_bytes())))

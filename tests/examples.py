@@ -6,7 +6,7 @@ from huggingface_hub import try_to_load_from_cache
 from hypothesis import strategies as st
 
 from spacy_disco import Tree, read
-from spacy_disco.bundles.catalog import BUNDLES, Bundle, bundle_name, bundle_named
+from spacy_disco.bundles.catalog import all_bundles, bundle_name, bundle_named
 
 PROJECT = Path(__file__).parent.parent
 SAMPLE = PROJECT / "assets" / "sample"
@@ -78,7 +78,7 @@ def deep_tree(depth):
 
 def each_bundle():
     """One name for each, however many languages it has."""
-    manifests = (Bundle(path.parent).manifest for path in sorted(BUNDLES.glob("*/manifest.json")))
+    manifests = (bundle.manifest for bundle in all_bundles())
     return [bundle_name(manifest.languages[0], manifest.parser) for manifest in manifests]
 
 

@@ -78,9 +78,8 @@ def universal_tree(sentence: str, language: str, xpos: bool = False) -> Tree:
 
 def plain_lemma(word: str, lemma: str, pos: str | None, language: str) -> str:
     """Some treebanks mark the parts of a compound, and leave out the letters that join them."""
-    if language == "nb" and pos in ("PUNCT", "SYM"):  # Norwegian's have a $ in front.
-        return word
-    if lemma == "[PUNCT]":  # In `it_markit`.
+    # For a mark, `it_markit` has "[PUNCT]", and Norwegian has the mark with a $ in front.
+    if lemma == "[PUNCT]" or (language == "nb" and pos in ("PUNCT", "SYM")):
         return word
     mark = _COMPOUND_MARKS.get(language)
     if mark is None or mark not in lemma or mark in word:

@@ -41,7 +41,7 @@ def language_and_parser(name: str) -> tuple[str, str]:
 def find_bundle(language: str, parser: str = DEFAULT_PARSER) -> Bundle | None:
     """A language with no accurate parser has as its default the first other one that knows it."""
     other = None
-    for bundle in _bundles(first=bundle_name(language, parser)):
+    for bundle in all_bundles(first=bundle_name(language, parser)):
         if language in bundle.manifest.languages:
             if bundle.manifest.parser == parser:
                 return bundle
@@ -64,7 +64,7 @@ def bundle_named(name: str) -> Bundle:
 def bundle_names() -> list[str]:
     """As `--model` takes them. A language's only parser goes by the language's name."""
     parsers: dict[str, set[str]] = {}
-    for manifest in (bundle.manifest for bundle in _bundles()):
+    for manifest in (bundle.manifest for bundle in all_bundles()):
         for language in manifest.languages:
             parsers.setdefault(language, set()).add(manifest.parser)
     several = (language for language, own in parsers.items() if len(own) > 1)
@@ -80,7 +80,7 @@ def missing_bundle_message(name: str) -> str:
     )
 
 
-def _bundles(first: str = "") -> Iterator[Bundle]:
+def all_bundles(first: str = "") -> Iterator[Bundle]:
     """Ours lead. Manifests are large, so the folder that is likely to be wanted comes `first`."""
 
     def in_folder(root: Path) -> list[Bundle]:

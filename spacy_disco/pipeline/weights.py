@@ -74,7 +74,7 @@ class WeightedPipe(TrainablePipe):
     def _report_missing_bundle(self) -> None:
         """A parser that some language has is no error yet, as weights may still be loaded."""
         message = catalog.missing_bundle_message(catalog.bundle_name(self.language, self.parser))
-        known = {catalog.language_and_parser(name)[1] for name in catalog.bundle_names()}
+        known = {bundle.manifest.parser for bundle in catalog.all_bundles()}
         if self.parser not in {DEFAULT_PARSER, *known}:
             raise ModelError(message)
         warnings.warn(message, DiscoWarning, stacklevel=1)

@@ -22,6 +22,7 @@ from spacy_disco.pipeline.component import DiscoComponent
 from spacy_disco.training.settings import CONFIGS
 
 from .. import tiny
+from ..examples import each_bundle
 from ..pipeline.test_tasks import GOLD
 
 MODEL = "--components.disco_constituency.model"
@@ -139,7 +140,7 @@ def test_a_package_carries_licence_and_credit(train):
         assert "Één project" in text and "Potsdam" in text
 
 
-@pytest.mark.parametrize("name", catalog.bundle_names())
+@pytest.mark.parametrize("name", each_bundle())
 def test_each_bundled_parser_has_a_licence_to_pass_on(name):
     *sources, parser = bundle_sources(catalog.bundle_named(name))
     assert sources and all(source.licence and source.credit for source in sources)

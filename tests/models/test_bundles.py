@@ -180,6 +180,12 @@ def test_the_manifest_alone_says_which_languages_and_parser_a_bundle_is(trained)
         tiny.pipeline(disco_constituency={"parser": "huge"})
 
 
+def test_a_kind_of_parser_that_only_another_language_has_is_a_warning(trained):
+    save_bundle(parser_of(trained).model, catalog.BUNDLES / "af", languages=["af"], parser="small")
+    with pytest.warns(DiscoWarning, match="no bundled parser 'nl-small'"):
+        tiny.pipeline(disco_constituency={"parser": "small"})
+
+
 def test_another_package_adds_a_bundle_through_an_entry_point(trained, tmp_path, monkeypatch):
     package = tmp_path / "source" / "disco_af"
     save_bundle(parser_of(trained).model, package / "af", languages=["af"], splitter="own")

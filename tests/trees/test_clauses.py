@@ -225,6 +225,33 @@ CASES = {
         ["Горит; subject дом который мы купили", "купили; subject мы; object* дом"],
         ["Горит дом.", "Мы купили дом."],
     ),
+    "Slovene relatives, with and without a personal pronoun for the noun": (
+        ud(
+            "Pes/NOUN/4/nsubj ki/SCONJ/3/mark laja/VERB/1/acl/VerbForm=Fin"
+            " čuva/VERB/0/root/VerbForm=Fin vrt/NOUN/4/obj ki/SCONJ/8/mark"
+            " ga/PRON/8/obj/Person=3|Variant=Short zalivamo/VERB/5/acl/VerbForm=Fin"
+        ),
+        [
+            "laja; subject* Pes",
+            "čuva; subject Pes ki laja; object vrt ki ga zalivamo",
+            "zalivamo; object* vrt",
+        ],
+        ["Pes laja.", "Pes čuva vrt.", "Zalivamo vrt."],
+    ),
+    "French relative pronouns that hold a preposition": (
+        ud(
+            "Paris/PROPN/5/nsubj où/PRON/4/obl/PronType=Rel je/PRON/4/nsubj/Person=1"
+            " vis/VERB/1/acl:relcl/VerbForm=Fin aime/VERB/0/root/VerbForm=Fin Léa/PROPN/5/obj"
+            " dont/PRON/9/nmod/PronType=Rel le/DET/9/det frère/NOUN/10/nsubj"
+            " chante/VERB/6/acl:relcl/VerbForm=Fin"
+        ),
+        [
+            "vis; subject je",
+            "aime; subject Paris où je vis; object Léa dont le frère chante",
+            "chante; subject dont le frère",
+        ],
+        ["Je vis.", "Paris aime Léa.", "Le frère chante."],
+    ),
     "a relative inside a list": (
         tree_of(
             "(S (NP-SBJ (NP (NP NNS/Firms) (SBAR (WHNP WDT/that) (S (VP VBD/grew)))) ,/,"

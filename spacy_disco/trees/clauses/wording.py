@@ -20,7 +20,9 @@ class Wording:
         words = self._words(*stated, chain.path[-1])
         whose = [word for word in words if word in self.pronouns and view.test("possessive", word)]
         possessors = {word for each in whose for word in self._noun(self.pronouns[each])[-1:]}
+        unsaid = {self.pronouns.get(word) for word in words if view.test("relative_adverb", word)}
         outside = [node for node in chain.arguments if not view.holds(chain.node, node)]
+        outside = [node for node in outside if node not in unsaid]
         # In Dutch and German, a verb that has lost what stood before it would open a question.
         is_verb_first = view.test("finite_verb", *words[:1])
         has_lost_opening = is_verb_first and words[0] != view.first_word(chain.node)
@@ -97,11 +99,12 @@ class Wording:
     def _replaced(self, word: int, is_fronted: bool) -> list[int]:
         """The words "in which" become "in the house", and "where" or "when" is left out."""
         is_modifier = self.chain.kind in ("relative", "adverbial")
-        if is_modifier and self.view.holds(self.chain.path[0], word):
-            if word in self.pronouns and (is_fronted or word < self.chain.predicate):
-                return self._noun(self.pronouns[word])
-            if is_fronted and self.view.test("relative_adverb", word):
+        is_fronted |= word in self.pronouns and word < self.chain.predicate
+        if is_modifier and is_fronted and self.view.holds(self.chain.path[0], word):
+            if self.view.test("relative_adverb", word):
                 return []
+            if word in self.pronouns:
+                return self._noun(self.pronouns[word])
         return [word]
 
     def _noun(self, node: int) -> list[int]:

@@ -25,8 +25,9 @@ _ROOT = Dependency(None, "ROOT")
 _arc = cache(Dependency)
 """Few arcs are distinct, and finding one is quicker than making it."""
 _UNSPECIFIED = "dep"
-_AGREEMENT = 1.25
-"""What an arc gains by agreeing with the phrases, in log-odds. It was chosen on dev."""
+_AGREEMENT, _DRAFT_AGREEMENT = 1.25, 0.8
+"""What an arc gains by agreeing with the phrases, in log-odds. Both were chosen on dev. The draft
+of `dep_phrases` learns from the same arcs, so it adds less."""
 _ROOT_COST = 1e6
 """Every arc from the root pays this, so the best tree has only the one that it needs."""
 
@@ -94,7 +95,12 @@ class Dep(Task):
         return network[self.name].loss(states, lengths, *targets)
 
     def decode(self, batch: Batch) -> list[Any]:
-        scores, matrices = arc_scores(batch)
+        """It keeps the layer's scores, and for each sentence its (word, head) matrix."""
+        scores = batch.ask(self.name)
+        batch.kept[self.name] = scores, (matrices := scores.heads())
+        bonus = _DRAFT_AGREEMENT if "dep_phrases" in self.settings.tasks else _AGREEMENT
+        for matrix, analysis in zip(matrices, batch.answers[PHRASES], strict=True):
+            favour_phrases(matrix, analysis.tree.parents, bonus)
         heads, names = _best_trees(matrices), self.relations
         best = [names[number] for number in scores.relations(heads).argmax(axis=1).tolist()]
         answers = batch.by_sentence(list(map(_arc, numpy.concatenate(heads).tolist(), best)))
@@ -141,16 +147,6 @@ class Dep(Task):
     def score(cls, examples: Sequence[Example]) -> dict[str, Any]:
         """As spaCy scores its own parser: with the relations' subtypes, and without punctuation."""
         return parser_score([each for each in examples if each.reference.has_annotation("DEP")])
-
-
-def arc_scores(batch: Batch) -> tuple[Any, list[Floats]]:
-    """The layer's own, and for each sentence a (word, head) matrix in the light of its phrases."""
-    if Dep.name not in batch.kept:
-        scores = batch.ask(Dep.name)
-        batch.kept[Dep.name] = scores, (matrices := scores.heads())
-        for matrix, analysis in zip(matrices, batch.answers[PHRASES], strict=True):
-            favour_phrases(matrix, analysis.tree.parents, _AGREEMENT)
-    return batch.kept[Dep.name]
 
 
 def _best_trees(matrices: Sequence[Floats]) -> list[Integers]:

@@ -18,7 +18,7 @@ from ...trees import Tree
 from ..decoding.analysis import Analysis, Doubles, Integers, Labels, Sentence
 from ..decoding.calibration import rescored, scaled
 from ..settings import Settings
-from .dep import Dep, arc_scores
+from .dep import Dep
 from .phrases import Phrases
 from .pos import Pos
 from .task import Batch
@@ -73,7 +73,7 @@ class DepPhrases(DraftPhrases):
         return {}
 
     def decode(self, batch: Batch) -> list[Any]:
-        scores, matrices = arc_scores(batch)
+        scores, matrices = batch.kept[Dep.name]
         names, chances = Dep(self.settings, self.labels).relations, list(map(_softmax, matrices))
         choices = [
             list(islice(_likeliest_heads(arcs, own), 1 + sentence.alternatives))

@@ -91,6 +91,17 @@ def test_the_large_dutch_parser_gives_phrases_lemmas_and_dependencies():
     assert next(doc.noun_chunks).text == "twee mannen"
 
 
+@pytest.mark.slow
+def test_the_multilingual_parser_is_the_default_of_other_languages():
+    doc = pipeline("sv")("Vad pratade du om? Hon läste tidningarna.")
+    first, second = doc._.disco_trees
+    (phrase,) = first.constituents("PP", discontinuous=True)
+    assert [span.text for span in phrase.spans] == ["Vad", "om"]
+    noun = doc[7]
+    assert (noun.lemma_, noun.pos_, noun.dep_, noun.head.text) == ("tidning", "NOUN", "obj", "läste")
+    assert second.clauses()[0].subject.text == "Hon"
+
+
 def test_german_nests_its_verb_phrases_as_the_papers_do():
     tree = pipeline("de")("Darüber muss nachgedacht werden")._.disco_tree
     phrases = [(phrase.text, phrase.function) for phrase in tree.constituents("VP")]

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.oracles import replay
+from recipes.data.universal import read_splits, universal_tree
 from recipes.treebanks.splits import treebank_named, worded
 from spacy_disco import evaluate, evaluate_pipeline, load, read, write
 from spacy_disco.evaluation.statistics import describe
@@ -144,8 +145,9 @@ def test_the_traces_of_mascs_dev_split_come_back(fetched):
     assert (gold, round(100 * right / gold), round(100 * right / put_back)) == (2849, 90, 91)
 
 
-DEV_TREEBANKS = {"en": "masc", "nl": "alpino", "de": "pcc"}
+DEV_TREEBANKS = {"af": "af_afribooms", "en": "masc", "nl": "alpino", "de": "pcc"}
 FLOORS = {
+    "af-ud": 81,
     "en": 86,
     "en-fast": 82.7,
     "nl-large": 91.1,
@@ -159,7 +161,11 @@ FLOORS = {
 
 @cache
 def dev_sample(name, folder):
-    trees = worded(tree for split, tree in treebank_named(name).assign(folder) if split == "dev")
+    if OPEN_TREEBANKS[name].is_universal:
+        trees = [universal_tree(sentence, "af") for sentence in read_splits(folder)["dev"]]
+    else:
+        assigned = treebank_named(name).assign(folder)
+        trees = worded(tree for split, tree in assigned if split == "dev")
     return trees[:: max(1, len(trees) // 150)][:150]
 
 

@@ -98,7 +98,7 @@ def test_the_multilingual_parser_is_the_default_of_other_languages():
     (phrase,) = first.constituents("PP", discontinuous=True)
     assert [span.text for span in phrase.spans] == ["Vad", "om"]
     noun = doc[7]
-    assert (noun.lemma_, noun.pos_, noun.dep_, noun.head.text) == ("tidning", "NOUN", "obj", "läste")
+    assert (noun.lemma_, noun.pos_, noun.dep_, noun.head.i) == ("tidning", "NOUN", "obj", 6)
     assert second.clauses()[0].subject.text == "Hon"
 
 

@@ -161,8 +161,8 @@ FLOORS = {
 
 @cache
 def dev_sample(name, folder):
-    if OPEN_TREEBANKS[name].is_universal:
-        trees = [universal_tree(sentence, "af") for sentence in read_splits(folder)["dev"]]
+    if (treebank := OPEN_TREEBANKS[name]).is_universal:
+        trees = [universal_tree(text, treebank.language) for text in read_splits(folder)["dev"]]
     else:
         assigned = treebank_named(name).assign(folder)
         trees = worded(tree for split, tree in assigned if split == "dev")

@@ -18,11 +18,15 @@ class Wording:
         view, chain = self.view, self.chain
         stated = [edge.node for edge in chain.members if edge.role not in ("marker", "aside")]
         words = self._words(*stated, chain.path[-1])
-        whose = [word for word in words if word in self.pronouns and view.test("possessive", word)]
+        pronouns = [word for word in words if word in self.pronouns]
+        whose = [word for word in pronouns if view.test("possessive", word)]
         possessors = {word for each in whose for word in self._noun(self.pronouns[each])[-1:]}
-        unsaid = {self.pronouns.get(word) for word in words if view.test("relative_adverb", word)}
-        outside = [node for node in chain.arguments if not view.holds(chain.node, node)]
-        outside = [node for node in outside if node not in unsaid]
+        unsaid = {self.pronouns[word] for word in pronouns if view.test("relative_adverb", word)}
+        outside = [
+            node
+            for node in chain.arguments
+            if node not in unsaid and not view.holds(chain.node, node)
+        ]
         # In Dutch and German, a verb that has lost what stood before it would open a question.
         is_verb_first = view.test("finite_verb", *words[:1])
         has_lost_opening = is_verb_first and words[0] != view.first_word(chain.node)

@@ -233,6 +233,22 @@ def test_a_known_lemma_is_taken_unless_its_tree_is_far_less_likely(word, scores,
     assert Lemma(Settings(), labels).decode(batch) == [[wanted]]
 
 
+@pytest.mark.parametrize(
+    ("word", "wanted"),
+    [
+        ("tiennent", "tenir"),
+        ("Tiennent", "tenir"),
+        ("retiennent", "retienner"),
+    ],
+)
+def test_an_unlikely_tree_wins_if_it_replaces_a_long_ending_and_makes_a_known_lemma(word, wanted):
+    pairs = {"parlent": "parler", "deviennent": "devenir", "tenu": "tenir"}
+    labels = Lemma.collect_labels([Sentence(list(pairs), gold={"lemma": [*pairs.values()]})], {})
+    row = [{"parlent": 0.0, "deviennent": -15.0, "tenu": -9.0}[it] for _, it, _ in labels["lemma"]]
+    batch = Batch([Sentence([word])], lambda _: numpy.array([row]))
+    assert Lemma(Settings(), labels).decode(batch) == [[wanted]]
+
+
 def test_a_lemma_has_no_space_at_its_ends():
     labels = Lemma.collect_labels([Sentence(["500"] * 2, gold={"lemma": [" 500"] * 2})], {})
     row = [float(word == "500") for _, word, _ in labels["lemma"]]

@@ -15,7 +15,7 @@ from ...trees import Dependency, Tree
 from .. import numpy_layers
 from ..decoding.analysis import PADDING, Floats, Integers, Labels, Sentence, numbered, padded
 from ..decoding.compiled.heads import favour_phrases
-from .phrases import PHRASES
+from .phrases import AGREEMENT, PHRASES
 from .task import Batch, Task, ids_of, token_indices
 
 if TYPE_CHECKING:
@@ -25,9 +25,6 @@ _ROOT = Dependency(None, "ROOT")
 _arc = cache(Dependency)
 """Few arcs are distinct, and finding one is quicker than making it."""
 _UNSPECIFIED = "dep"
-_AGREEMENT, _DRAFT_AGREEMENT = 1.25, 0.8
-"""What an arc gains by agreeing with the phrases, in log-odds. Both were chosen on dev. The draft
-of `dep_phrases` learns from the same arcs, so it adds less."""
 _ROOT_COST = 1e6
 """Every arc from the root pays this, so the best tree has only the one that it needs."""
 
@@ -98,9 +95,8 @@ class Dep(Task):
         """It keeps the layer's scores, and for each sentence its (word, head) matrix."""
         scores = batch.ask(self.name)
         batch.kept[self.name] = scores, (matrices := scores.heads())
-        bonus = _DRAFT_AGREEMENT if "dep_phrases" in self.settings.tasks else _AGREEMENT
         for matrix, analysis in zip(matrices, batch.answers[PHRASES], strict=True):
-            favour_phrases(matrix, analysis.tree.parents, bonus)
+            favour_phrases(matrix, analysis.tree.parents, batch.kept[AGREEMENT])
         heads, names = _best_trees(matrices), self.relations
         best = [names[number] for number in scores.relations(heads).argmax(axis=1).tolist()]
         answers = batch.by_sentence(list(map(_arc, numpy.concatenate(heads).tolist(), best)))

@@ -32,6 +32,8 @@ class DraftPhrases(Phrases):
 
     tagger = Pos.name
     has_functions = False
+    agreement = 0.8
+    """The draft learns from the same arcs, so it tells them less."""
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels | {"tags": labels[Pos.name]})

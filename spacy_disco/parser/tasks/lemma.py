@@ -1,8 +1,10 @@
 """Lemmas. A word's class is the edit tree (Müller et al. 2015) that makes its lemma from it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
+from os.path import commonprefix
 from typing import Any
 
 import numpy
@@ -25,7 +27,9 @@ _CASES: dict[str, Callable[[str], str]] = {
 """A lemma's case. Most trees edit the lower-cased word, so "Ran" and "ran" share a class."""
 _KNOWN, _SEPARABLE = "lemma.known", "lemma.separable"
 _KNOWN_BONUS = 5.0
-"""What a lemma gains by being one of the training data's, in log-odds. It was chosen on dev."""
+"""What a lemma gains by being one of the training data's, in log-odds, as chosen on dev."""
+_LETTER_BONUS = 3.0
+"""What it gains for each letter that its tree replaces at the word's end, after the first."""
 _TRIES = 32
 _LONGEST = 100
 """Finding an edit tree takes time quadratic in the word's length."""
@@ -35,7 +39,9 @@ class Lemma(WordTask):
     """A class is stored as its case, and one word and lemma that have its tree.
 
     The network hardly sees a word's letters, so its best tree may make no word, as "creatiev" from
-    Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured.
+    Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured,
+    above all where the tree replaces a long ending, which seldom fits by chance: French "tiennent"
+    becomes "tenir", however rare "-iennent" was.
     A separable verb gets its particle from the dependencies.
     """
 
@@ -50,6 +56,9 @@ class Lemma(WordTask):
         edits = [(case, trees.add(*pair)) for case, *pair in labels[self.name]]
         self._apply = lru_cache(maxsize=1 << 16)(partial(_apply, trees, edits))
         self._known: frozenset[str] = frozenset(*labels.get(_KNOWN, ()))
+        self._bonuses = lru_cache(maxsize=1 << 16)(
+            partial(_ending_bonuses, _by_ending(labels[self.name]), self._apply, self._known)
+        )
         self._separable = _separable_verbs(labels)
         if self._separable.verbs and Dep.is_learned(labels) and Dep.name in settings.tasks:
             self.needs = (Dep.name,)
@@ -96,6 +105,9 @@ class Lemma(WordTask):
         unknown = (place for place, lemma in enumerate(lemmas) if lemma not in self._known)
         if doubtful := list({*unknown, *particles}):
             rows = numpy.asarray(scores[numpy.array(doubtful)])
+            for row, place in zip(rows, doubtful, strict=True):
+                for number, bonus in self._bonuses(words[place]):
+                    row[number] += bonus
             tops = (-rows).argpartition(min(_TRIES, rows.shape[1]) - 1, axis=1)[:, :_TRIES]
             tops_scores = numpy.take_along_axis(rows, tops, axis=1).tolist()
             for place, own, numbers in zip(doubtful, tops_scores, tops.tolist(), strict=True):
@@ -118,6 +130,30 @@ class Lemma(WordTask):
                 if not unknown:
                     unknown, floor = lemma, score - _KNOWN_BONUS
         return unknown or word
+
+
+def _by_ending(labels: Iterable[Sequence[str]]) -> dict[str, list[int]]:
+    """The classes' numbers, by the ending that each replaces in its own word."""
+    found = defaultdict(list)
+    for number, (_, word, lemma) in enumerate(labels):
+        stem = commonprefix([word, lemma])  # noqa: RUF071 (these are words, not paths)
+        found[word.removeprefix(stem).lower()].append(number)
+    return found
+
+
+def _ending_bonuses(
+    by_ending: dict[str, list[int]],
+    apply: Callable[[str, int], str | None],
+    known: frozenset[str],
+    word: str,
+) -> list[tuple[int, float]]:
+    """For the classes that replace an ending of this word, and so make a known lemma."""
+    return [
+        (number, _LETTER_BONUS * (letters - 1))
+        for letters in range(2, min(len(word), _LONGEST) + 1)
+        for number in by_ending.get(word[-letters:].lower(), ())
+        if apply(word, number) in known
+    ]
 
 
 def _separable_verbs(labels: Labels) -> SeparableVerbs:

@@ -34,7 +34,7 @@ from .task import Batch, Task
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-PHRASES = "phrases"
+PHRASES, AGREEMENT = "phrases", "phrases.agreement"
 _FAST_MARGIN, _FAST_FLOOR = 4.0, -4.0
 """A fast parser keeps fewer orders and phrases as candidates; the decoders define these."""
 
@@ -127,6 +127,9 @@ class Order(Task):
 class Phrases(Order):
     """The whole tree. The component's `scorer` scores it."""
 
+    agreement = 1.25
+    """What an arc gains by agreeing with these phrases, in log-odds. It was chosen on dev."""
+
     @classmethod
     def collect_labels(cls, sentences: Sequence[Sentence], known: Labels) -> Labels:
         trees = [sentence.gold[PHRASES] for sentence in sentences]
@@ -195,6 +198,7 @@ class Phrases(Order):
         return kind(self.labels, self.order_decoder, sizes.orders, sizes.gap_cost, **floor)
 
     def decode(self, batch: Batch) -> list[Any]:
+        batch.kept[AGREEMENT] = self.agreement
         return self.decoder(_Scores(batch, self.tagger), batch.sentences, batch.scalings)
 
     @classmethod

@@ -237,14 +237,16 @@ def test_a_known_lemma_is_taken_unless_its_tree_is_far_less_likely(word, scores,
     ("word", "wanted"),
     [
         ("tiennent", "tenir"),
+        ("Tenu", "tenir"),
         ("Tiennent", "tenir"),
         ("retiennent", "retienner"),
     ],
 )
 def test_an_unlikely_tree_wins_if_it_replaces_a_long_ending_and_makes_a_known_lemma(word, wanted):
-    pairs = {"parlent": "parler", "deviennent": "devenir", "tenu": "tenir"}
+    pairs = {"parlent": "parler", "deviennent": "devenir", "tenu": "tenir", "vite": "vite"}
     labels = Lemma.collect_labels([Sentence(list(pairs), gold={"lemma": [*pairs.values()]})], {})
-    row = [{"parlent": 0.0, "deviennent": -15.0, "tenu": -9.0}[it] for _, it, _ in labels["lemma"]]
+    scores = {"parlent": 0.0, "vite": -1.0, "tenu": -9.0, "deviennent": -15.0}
+    row = [scores[example] for _, example, _ in labels["lemma"]]
     batch = Batch([Sentence([word])], lambda _: numpy.array([row]))
     assert Lemma(Settings(), labels).decode(batch) == [[wanted]]
 

@@ -1,7 +1,6 @@
 """Lemmas. A word's class is the edit tree (Müller et al. 2015) that makes its lemma from it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
 from os.path import commonprefix
@@ -28,8 +27,9 @@ _CASES: dict[str, Callable[[str], str]] = {
 _KNOWN, _SEPARABLE = "lemma.known", "lemma.separable"
 _KNOWN_BONUS = 5.0
 """What a lemma gains by being one of the training data's, in log-odds, as chosen on dev."""
-_LETTER_BONUS = 3.0
-"""What it gains for each letter that its tree replaces at the word's end, after the first."""
+_LETTER_BONUS, _SAME_WORD_BONUS = 3.0, 10.0
+"""What it gains for each letter after the first that its tree replaces at the word's end, and if
+this is the very word that the class is stored with."""
 _TRIES = 32
 _LONGEST = 100
 """Finding an edit tree takes time quadratic in the word's length."""
@@ -39,9 +39,7 @@ class Lemma(WordTask):
     """A class is stored as its case, and one word and lemma that have its tree.
 
     The network hardly sees a word's letters, so its best tree may make no word, as "creatiev" from
-    Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured,
-    above all where the tree replaces a long ending, which seldom fits by chance: French "tiennent"
-    becomes "tenir", however rare "-iennent" was.
+    Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured.
     A separable verb gets its particle from the dependencies.
     """
 
@@ -56,9 +54,8 @@ class Lemma(WordTask):
         edits = [(case, trees.add(*pair)) for case, *pair in labels[self.name]]
         self._apply = lru_cache(maxsize=1 << 16)(partial(_apply, trees, edits))
         self._known: frozenset[str] = frozenset(*labels.get(_KNOWN, ()))
-        self._bonuses = lru_cache(maxsize=1 << 16)(
-            partial(_ending_bonuses, _by_ending(labels[self.name]), self._apply, self._known)
-        )
+        endings = _Endings(labels[self.name], self._apply, self._known)
+        self._bonuses = lru_cache(maxsize=1 << 16)(endings.bonuses)
         self._separable = _separable_verbs(labels)
         if self._separable.verbs and Dep.is_learned(labels) and Dep.name in settings.tasks:
             self.needs = (Dep.name,)
@@ -132,28 +129,35 @@ class Lemma(WordTask):
         return unknown or word
 
 
-def _by_ending(labels: Iterable[Sequence[str]]) -> dict[str, list[int]]:
-    """The classes' numbers, by the ending that each replaces in its own word."""
-    found = defaultdict(list)
-    for number, (_, word, lemma) in enumerate(labels):
-        stem = commonprefix([word, lemma])  # noqa: RUF071 (these are words, not paths)
-        found[word.removeprefix(stem).lower()].append(number)
-    return found
+class _Endings:
+    """Finds the classes that a word's letters speak for, where the network finds them unlikely.
 
+    A long ending seldom fits by chance: if replacing "-iennent" makes a known lemma of French
+    "tiennent", that is likely to be right.
+    """
 
-def _ending_bonuses(
-    by_ending: dict[str, list[int]],
-    apply: Callable[[str, int], str | None],
-    known: frozenset[str],
-    word: str,
-) -> list[tuple[int, float]]:
-    """For the classes that replace an ending of this word, and so make a known lemma."""
-    return [
-        (number, _LETTER_BONUS * (letters - 1))
-        for letters in range(2, min(len(word), _LONGEST) + 1)
-        for number in by_ending.get(word[-letters:].lower(), ())
-        if apply(word, number) in known
-    ]
+    def __init__(
+        self,
+        labels: Iterable[Sequence[str]],
+        apply: Callable[[str, int], str | None],
+        known: frozenset[str],
+    ) -> None:
+        self._apply, self._known = apply, known
+        self._classes: dict[str, list[tuple[int, str]]] = {}
+        for number, (_, word, lemma) in enumerate(labels):
+            stem = commonprefix([word, lemma])  # noqa: RUF071 (these are words, not paths)
+            ending = word.removeprefix(stem).lower()
+            self._classes.setdefault(ending, []).append((number, word.lower()))
+
+    def bonuses(self, word: str) -> list[tuple[int, float]]:
+        """With the numbers of the classes that replace an ending, and so make a known lemma."""
+        lower = word.lower()
+        return [
+            (number, _LETTER_BONUS * (letters - 1) + _SAME_WORD_BONUS * (own == lower))
+            for letters in range(1, min(len(lower), _LONGEST) + 1)
+            for number, own in self._classes.get(lower[-letters:], ())
+            if (letters > 1 or own == lower) and self._apply(word, number) in self._known
+        ]
 
 
 def _separable_verbs(labels: Labels) -> SeparableVerbs:

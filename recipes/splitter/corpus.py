@@ -25,6 +25,8 @@ from .sources import (
 
 _LGPL = ("fr_sequoia", "nl_alpino")
 """These are only scored on, so that the weights can have one licence."""
+_WHOLE_TWEETS, _INNER_STOP = "it_twittiro", re.compile(r"[.?!]\W* \W*\w")
+"""It counts a tweet as one sentence, so only the tweets with no stop inside are learned from."""
 _WITH_RAW_TEXT = ("de", "en", "fr", "nl")
 _SOURCE_CHARACTERS = 6_000_000
 _COUNTED_DOCUMENTS = 15_000
@@ -57,6 +59,9 @@ def prepared(source: Path, language: str) -> dict[str, dict[str, list[Paragraph]
     files = treebank_files(source, language)
     for (name, split), paragraphs in files.items():
         runs = [texts[at : at + _RUN] for texts in paragraphs for at in range(0, len(texts), _RUN)]
+        if name == _WHOLE_TWEETS and split != "test":
+            runs = [[text for text in run if not _INNER_STOP.search(text)] for run in runs]
+            runs = list(filter(None, runs))
         if split == "dev" and (name, "train") in files:
             dev["treebank"] += runs
         elif split not in ("train", "dev"):

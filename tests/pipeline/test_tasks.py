@@ -258,6 +258,12 @@ def test_a_lemma_has_no_space_at_its_ends():
     assert Lemma(Settings(), labels).decode(batch) == [["000"]]
 
 
+def test_a_curly_apostrophe_gives_the_lemma_of_a_straight_one():
+    labels = Lemma.collect_labels([Sentence(["j'"], gold={"lemma": ["je"]})], {})
+    batch = Batch([Sentence(["L'", "l’"])], lambda _: numpy.zeros((2, 1)))
+    assert Lemma(Settings(), labels).decode(batch) == [["le", "le"]]
+
+
 def verb_and_particle(verb, particle, lemma=None, idiom=()):
     """The words of an `idiom` depend on the particle."""
     arcs = [Dependency(None, "ROOT"), Dependency(0, "compound:prt")]

@@ -362,3 +362,12 @@ def test_ill_formed_trees_give_clauses_with_one_subject_at_most():
             assert [argument.role for argument in clause.arguments].count("subject") <= 1
             assert ",," not in clause.text.replace(" ", "")
     assert count > 300
+
+
+def test_a_relative_clause_on_a_predicate_noun_gets_the_noun_and_not_the_sentence():
+    _, relative = ud(
+        "Paul/PROPN/4/nsubj est/AUX/4/cop/VerbForm=Fin un/DET/4/det homme/NOUN/0/root"
+        " qui/PRON/6/nsubj/PronType=Rel travaille/VERB/4/acl:relcl/VerbForm=Fin"
+    ).clauses()
+    assert relative.subject.text == "homme"
+    assert (relative.arguments[0].text, relative.text) == ("un homme", "Un homme travaille.")

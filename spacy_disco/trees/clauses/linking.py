@@ -32,6 +32,7 @@ class Linker:
         for chain in self.chains:
             self._classify(chain)
             self._collect(chain)
+        self.antecedents = {chain.antecedent for chain in self.chains}
         for chain in self.chains:
             self._fill_gap(chain)
             self._borrow_subject(chain)
@@ -43,6 +44,9 @@ class Linker:
             is_too_wide = role == "agent" or (node != chain.node and view.holds(node, chain.node))
             words = view.words(*view.core(node)) if is_too_wide else view.words(node)
             is_understood = not view.holds(chain.node, node)
+            if node in self.owners and node in self.antecedents:
+                # In UD's "He is a man who works", the noun's phrase is the whole sentence.
+                node = view.head_words[node]
             arguments.append(Argument(role, Node(tree, node), is_understood, tuple(words)))
         arguments.sort(key=lambda argument: (ROLES.index(argument.role), argument.indices))
         return Clause(

@@ -177,8 +177,9 @@ def _particles(batch: Batch) -> dict[int, str]:
 def _apply(trees: EditTrees, edits: list[tuple[str, int]], word: str, number: int) -> str | None:
     case, tree = edits[number]
     word = word if case == "kept" else word.lower()
-    # Treebanks have "l'" and "n't" mostly with a straight apostrophe.
-    lemma = trees.apply(tree, word) or trees.apply(tree, word.replace("’", "'"))
+    lemma = trees.apply(tree, word)
+    if not lemma and "’" in word:  # Treebanks have "l'" and "n't" mostly with a straight one.
+        lemma = trees.apply(tree, word.replace("’", "'"))
     return lemma and _CASES[case](lemma.strip())  # CoNLL-U can't hold a space at either end.
 
 

@@ -252,6 +252,14 @@ CASES = {
         ],
         ["Je vis.", "Paris aime Léa.", "Le frère chante."],
     ),
+    "Portuguese relative pronoun of place": (
+        ud(
+            "Vendi/VERB/0/root/VerbForm=Fin casas/NOUN/1/obj onde/PRON/5/obl/PronType=Rel"
+            " ele/PRON/5/nsubj/Person=3 morou/VERB/2/acl:relcl/VerbForm=Fin"
+        ),
+        ["Vendi; object casas onde ele morou", "morou; subject ele"],
+        ["Vendi casas.", "Ele morou."],
+    ),
     "a relative inside a list": (
         tree_of(
             "(S (NP-SBJ (NP (NP NNS/Firms) (SBAR (WHNP WDT/that) (S (VP VBD/grew)))) ,/,"

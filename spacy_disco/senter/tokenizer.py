@@ -33,9 +33,11 @@ _PENN_QUOTE = r"(?<!`)``(?!`)"
 _INNER_BRACKET = (
     r"[(\[{](?<=\w[^\s\w]{0,2}.)(?=[^\s\w]?\w)|[)\]}](?<=\w[^\s\w]?.)(?=[^\s\w]{0,2}\w)"
 )
+# Two or three hyphens as a dash, but not in an option (`--model`) or a price (`5,--`).
+_DASH = r"---?+(?<!-{4})(?!-)(?:(?=\p{Lu})|(?<=\p{L}[.,;:!?][\"'”]?-+)|(?<=\p{L}-+)(?!\w))"
 _WHOLE = regex.compile(
     rf"{_ADDRESS}|{EMOJI}|{_TAG}|{_STOP_WITH_NO_SPACE}|{_PENN_QUOTE}|{_MARK}{{12,}}+"
-    rf"|{_INNER_BRACKET}",
+    rf"|{_INNER_BRACKET}|{_DASH}",
     regex.VERSION1,
 )
 _PAIR_IN_WORD = regex.compile(

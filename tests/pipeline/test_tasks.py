@@ -298,6 +298,26 @@ def test_a_verb_gets_its_particle_where_the_treebank_joins_them(sentence, best, 
     assert Lemma(Settings(tasks=tasks), labels).decode(batch)[1][0] == wanted
 
 
+@pytest.mark.parametrize(
+    ("word", "wanted"),
+    [
+        ("Opgevraagd", "opvragen"),
+        ("opgezaagd", "opzagen"),
+        ("opgedraagd", "opgedragen"),  # Neither "dragen" nor "opdragen" is known.
+        ("afgevraagd", "afgevragen"),  # Nor is the particle "af".
+    ],
+)
+def test_a_participle_gets_its_particle_and_the_lemma_of_the_rest(word, wanted):
+    gold = [verb_and_particle("vroeg", "op", "opvragen")]
+    gold.append(
+        Sentence(["jaagd", "geklaagd", "x"], gold={"lemma": ["jagen", "klagen", "opzagen"]})
+    )
+    labels = Lemma.collect_labels(gold, {})
+    row = [float(own == "jaagd") for _, own, _ in labels["lemma"]]
+    batch = Batch([Sentence([word])], lambda _: numpy.array([row]))
+    assert Lemma(Settings(), labels).decode(batch) == [[wanted]]
+
+
 @pytest.mark.parametrize("tasks", [["lemma", "pos", "dep"], ["dep", "lemma", "pos"]])
 def test_lemmas_are_decoded_after_the_dependencies_wherever_a_config_lists_those(tasks):
     assert [task.name for task in task_types(Settings(tasks=tasks))][2:] == ["dep", "lemma", "pos"]

@@ -36,7 +36,7 @@ def tokens(nlp, text):
         ("nl", "‘|Naar| ’s-Hertogenbosch|,|’| zei| ’k| ’s| avonds"),
         ("en", "[t]he| bag(s)|,| (re)write| a[1]| word|(|see| below|)|is| Lee|(|2019|)| :("),
         ("en", "See| https://example.com/wiki/Mercury_(planet)|."),
-        ("nl", "--|Ik| kom|,|--|zei| ze|.|\"|---|Als|--| ja"),
+        ("nl", '--|Ik| kom|,|--|zei| ze|.|"|---|Als|--| ja'),
         ("nl", "Met| --model| of| ----A| ja| ƒ| 5,--"),
         ("de", "Wie| geht’s|?| „|Gut|“|😀"),
     ],

@@ -13,6 +13,7 @@ from ...trees import Dependency
 Arcs = Sequence[Dependency | None]
 Lemmas = Sequence[str | None]
 _PARTICLE = "compound:prt"
+PARTICIPLE_PREFIX = "ge"
 
 
 def particles_of(words: Sequence[str], arcs: Arcs) -> dict[int, str]:
@@ -62,6 +63,14 @@ class SeparableVerbs:
             if is_added and (verb in self.verbs or verb[0] == word[0]):
                 return verb
         return lemma
+
+    def split_participle(self, word: str) -> tuple[str, str] | None:
+        """As "aan" and "gevraagd", from "Aangevraagd"."""
+        word = word.lower()
+        for cut in range(len(word) - 1, 0, -1):
+            if word.startswith(PARTICIPLE_PREFIX, cut) and word[:cut] in self.particles:
+                return word[:cut], word[cut:]
+        return None
 
     def joined(self, particle: str, verb: str) -> str:
         return particle + verb if particle in self.particles and verb in self.verbs else verb

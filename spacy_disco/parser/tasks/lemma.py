@@ -1,7 +1,7 @@
 """Lemmas. A word's class is the edit tree (Müller et al. 2015) that makes its lemma from it."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from os.path import commonprefix
 from typing import Any
@@ -13,7 +13,7 @@ from spacy.tokens import Token
 
 from ...trees.words import normalized
 from ..decoding.analysis import Floats, Labels, Sentence
-from ..decoding.particles import SeparableVerbs, particles_of, without_particles
+from ..decoding.particles import PARTICIPLE_PREFIX, SeparableVerbs, particles_of, without_particles
 from ..settings import Settings
 from .dep import Dep
 from .task import Batch, WordTask
@@ -31,8 +31,12 @@ _LETTER_BONUS, _SAME_WORD_BONUS = 3.0, 10.0
 """What it gains for each letter after the first that its tree replaces at the word's end, and if
 this is the very word that the class is stored with."""
 _TRIES = 32
+_SHORTEST = 3
+"""Of a participle's verb, so that "volgende" is not "vol" and "g"."""
 _LONGEST = 100
 """Finding an edit tree takes time quadratic in the word's length."""
+_Ranking = list[tuple[float, int]]
+"""The scores and numbers of a word's likeliest trees, best first."""
 
 
 class Lemma(WordTask):
@@ -100,22 +104,45 @@ class Lemma(WordTask):
         lemmas = list(map(self._apply, words, scores.argmax(axis=1).tolist()))
         particles = _particles(batch) if self.needs else {}
         unknown = (place for place, lemma in enumerate(lemmas) if lemma not in self._known)
-        if doubtful := list({*unknown, *particles}):
-            rows = numpy.asarray(scores[numpy.array(doubtful)])
-            for row, place in zip(rows, doubtful, strict=True):
-                for number, bonus in self._bonuses(words[place]):
-                    row[number] += bonus
-            tops = (-rows).argpartition(min(_TRIES, rows.shape[1]) - 1, axis=1)[:, :_TRIES]
-            tops_scores = numpy.take_along_axis(rows, tops, axis=1).tolist()
-            for place, own, numbers in zip(doubtful, tops_scores, tops.tolist(), strict=True):
-                ranking = sorted(zip(own, numbers, strict=True), reverse=True)
-                lemmas[place] = self._best_lemma(words[place], ranking, place in particles)
+        doubtful = {place: words[place] for place in (*unknown, *particles)}
+        for place, ranking in self._rankings(scores, doubtful):
+            lemmas[place] = self._best_lemma(words[place], ranking, place in particles)
         for place, particle in particles.items():
             lemmas[place] = self._separable.joined(particle, lemmas[place] or "")
+        if self._separable.verbs:
+            self._mend_participles(words, lemmas, scores)
         return lemmas
 
-    def _best_lemma(self, word: str, ranking: list[tuple[float, int]], has_particle: bool) -> str:
-        """From the scores and numbers of trees, best first. If none fits the word, it stays."""
+    def _rankings(self, scores: Floats, words: dict[int, str]) -> Iterator[tuple[int, _Ranking]]:
+        """Of these words, with their places."""
+        if not words:
+            return
+        rows = numpy.asarray(scores[numpy.array(list(words))])
+        for row, word in zip(rows, words.values(), strict=True):
+            for number, bonus in self._bonuses(word):
+                row[number] += bonus
+        tops = (-rows).argpartition(min(_TRIES, rows.shape[1]) - 1, axis=1)[:, :_TRIES]
+        tops_scores = numpy.take_along_axis(rows, tops, axis=1).tolist()
+        for place, own, numbers in zip(words, tops_scores, tops.tolist(), strict=True):
+            yield place, sorted(zip(own, numbers, strict=True), reverse=True)
+
+    def _mend_participles(self, words: list[str], lemmas: list[Any], scores: Floats) -> None:
+        """Few trees fit "aangevraagd", so it gets its particle and the lemma of "gevraagd"."""
+        verbs, particles, rests = self._separable.verbs, {}, {}
+        for place, (word, lemma) in enumerate(zip(words, lemmas, strict=True)):
+            if PARTICIPLE_PREFIX in word and (parts := self._separable.split_participle(word)):
+                is_no_verb = lemma.istitle() or (lemma == word.lower() and lemma in self._known)
+                if not is_no_verb and lemma.removeprefix(parts[0]) not in verbs:
+                    particles[place], rests[place] = parts
+        for place, ranking in self._rankings(scores, rests):
+            for verb in filter(None, (self._apply(rests[place], number) for _, number in ranking)):
+                is_known = verb in verbs or particles[place] + verb in self._known
+                if is_known and len(verb) >= _SHORTEST and not verb.startswith(PARTICIPLE_PREFIX):
+                    lemmas[place] = particles[place] + verb
+                    break
+
+    def _best_lemma(self, word: str, ranking: _Ranking, has_particle: bool) -> str:
+        """If no tree fits the word, it stays."""
         unknown, floor = None, -math.inf
         for score, number in ranking:
             if score < floor:

@@ -258,6 +258,12 @@ def test_a_lemma_has_no_space_at_its_ends():
     assert Lemma(Settings(), labels).decode(batch) == [["000"]]
 
 
+def test_a_teachers_lemma_is_known_only_where_it_is_the_word_itself():
+    taught = Sentence(["sais", "peste"], gold={"lemma": ["sair", "peste"]}, is_taught=True)
+    labels = Lemma.collect_labels([taught, Sentence(["vas"], gold={"lemma": ["aller"]})], {})
+    assert labels["lemma.known"] == [["aller", "peste"]]
+
+
 def test_a_curly_apostrophe_gives_the_lemma_of_a_straight_one():
     labels = Lemma.collect_labels([Sentence(["j'"], gold={"lemma": ["je"]})], {})
     batch = Batch([Sentence(["L'", "l’"])], lambda _: numpy.zeros((2, 1)))

@@ -31,6 +31,8 @@ class Sentence:
     """How many trees are wanted besides the best."""
     gold: Mapping[str, Any] = field(default_factory=dict)
     """In training: the right answer for each task that the sentence is annotated for."""
+    is_taught: bool = False
+    """Whether those answers are a teacher's."""
 
 
 @dataclass(frozen=True)

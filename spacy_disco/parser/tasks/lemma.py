@@ -81,7 +81,13 @@ class Lemma(WordTask):
     @classmethod
     def collect_labels(cls, sentences: Sequence[Sentence], known: Labels) -> Labels:
         labels = super().collect_labels(sentences, known)
-        lemmas = {lemma for sentence in sentences for lemma in sentence.gold[cls.name] if lemma}
+        lemmas = {
+            lemma
+            for each in sentences
+            for word, lemma in zip(each.words, each.gold[cls.name], strict=True)
+            # A teacher's other lemmas may be no words, as "sair" for French "sais".
+            if lemma and (lemma == word or not each.is_taught)
+        }
         lemmas = set(map(normalized, lemmas)).union(*known.get(_KNOWN, ()))
         more = {_KNOWN: [sorted(lemmas)]}
         separable = _separable_verbs(known).with_those_of(

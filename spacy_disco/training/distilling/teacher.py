@@ -62,7 +62,7 @@ def read_shard(shard: Path) -> Iterator[Sample]:
         if "dep" in gold:
             gold["dep"] = [Dependency(*arc) for arc in gold["dep"]]
         states = None if rows is None else rows[start : start + len(tree)]
-        yield Sample(Sentence(tree.words, gold=gold), states)
+        yield Sample(Sentence(tree.words, gold=gold, is_taught=True), states)
         start += len(tree)
 
 

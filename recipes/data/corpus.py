@@ -31,6 +31,8 @@ _ATTRIBUTES = ["TAG", "SENT_START", "LEMMA", "MORPH", "POS", "HEAD", "DEP"]
 _LONGEST = 150
 _UNIVERSAL_DEV_WORDS = 2500
 """Of each treebank."""
+_CALIBRATION_WORDS = 60_000
+"""Of all together, if that is more. Phrases with a gap are too rare to be fitted on less."""
 _AS_IN_THE_TREEBANK, _ONLY_JOINED = 0.1, 0.1
 """The shares of dependency trees that keep "zu dem", and that get "zum" but no other change."""
 _RECASED = {"capitals": str.upper, "lower_case": str.lower}
@@ -57,7 +59,7 @@ def split_trees(work: Work, recipe: Recipe, split: str) -> list[Tree]:
     """The trees of dev or calibration, in the parser's own scheme."""
     parts = (getattr(recipe, split) or recipe.dev).values()
     if not recipe.has_own_phrases:
-        return _universal_dev(work, recipe)
+        return _universal_dev(work, recipe, _CALIBRATION_WORDS if split == "calibration" else 0)
     return [tree for part in parts for tree in part_trees(work, recipe.language, part)]
 
 
@@ -65,11 +67,12 @@ def universal_part(treebank: str, split: str) -> Part:
     return {"kind": "dependencies", "treebanks": [treebank], "split": split}
 
 
-def _universal_dev(work: Work, recipe: Recipe) -> list[Tree]:
+def _universal_dev(work: Work, recipe: Recipe, all_words: int = 0) -> list[Tree]:
     found: list[Tree] = []
-    for name in universal_treebanks(recipe.languages):
+    for name in (names := universal_treebanks(recipe.languages)):
         trees = part_trees(work, recipe.language, universal_part(name, "dev"))
-        stride = max(1, round(sum(map(len, trees)) / _UNIVERSAL_DEV_WORDS))
+        words = max(_UNIVERSAL_DEV_WORDS, all_words / len(names))
+        stride = max(1, round(sum(map(len, trees)) / words))
         found += map(with_whole_tokens, trees[::stride])
     return found
 

@@ -13,6 +13,7 @@ CASES = {
     "en": ("What did she buy?", "VP", ["What", "buy"], "she", "SBJ"),
     "nl": ("Daar denk ik nog vaak aan.", "PP", ["Daar", "aan"], "ik", "su"),
     "de": ("Den Brief hat sie geschrieben.", "VP", ["Den Brief", "geschrieben"], "sie", "SB"),
+    "fr": ("Que voulez-vous faire ?", "VP", ["Que", "faire"], "-vous", "nsubj"),
 }
 each_language = pytest.mark.parametrize("language", CASES)
 
@@ -63,13 +64,21 @@ def test_it_gives_gaps_functions_scores_and_other_readings(language):
     assert len(set(readings)) == 3 and readings[0] == tree
 
 
-@each_language
+@pytest.mark.parametrize("language", ["en", "nl", "de"])
 def test_a_tree_does_not_depend_on_its_batch(language):
     nlp = pipeline(language)
     text = (PROJECT / "benchmarks" / "documents" / f"{language}.txt").read_text("utf8")
     lines = text.replace("¦", "").split("\n\n")
     for line, doc in zip(lines, nlp.pipe(lines), strict=True):
         assert nlp(line)._.disco_trees == doc._.disco_trees
+
+
+def test_french_has_lemmas_and_dependencies():
+    doc = pipeline("fr")("Les enfants du village vont aux champs.")
+    verb, noun = doc[4], doc[6]
+    assert (verb.lemma_, verb.pos_, verb.dep_) == ("aller", "VERB", "ROOT")
+    assert (noun.lemma_, noun.morph.get("Number"), noun.head) == ("champ", ["Plur"], verb)
+    assert doc._.disco_tree.clauses()[0].subject.text == "Les enfants du village"
 
 
 def test_a_saved_pipeline_parses_alike(tmp_path):

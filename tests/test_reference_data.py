@@ -145,13 +145,20 @@ def test_the_traces_of_mascs_dev_split_come_back(fetched):
     assert (gold, round(100 * right / gold), round(100 * right / put_back)) == (2849, 90, 91)
 
 
-DEV_TREEBANKS = {"af": "af_afribooms", "en": "masc", "nl": "alpino", "de": "pcc"}
+DEV_TREEBANKS = {
+    "af": "af_afribooms",
+    "fr": "fr_sequoia",
+    "en": "masc",
+    "nl": "alpino",
+    "de": "pcc",
+}
 FLOORS = {
     "af-ud": 81,
+    "fr-fast": 84.3,
     "en": 86,
     "en-fast": 82.7,
     "nl-large": 91.1,
-    "nl": 90.5,
+    "nl": 91,
     "nl-fast": 85,
     "de": 83.5,
     "de-fast": 78.9,

@@ -55,12 +55,12 @@ def test_none_needs_the_network_or_transformers():
 def test_it_gives_gaps_functions_scores_and_other_readings(language):
     text, label, blocks, subject, function = CASES[language]
     nlp = pipeline(language)
-    tree = nlp(text)._.disco_tree
+    tree = (doc := nlp(text))._.disco_tree
     (phrase,) = tree.constituents(label, discontinuous=True)
     assert [span.text for span in phrase.spans] == blocks
     assert 0.5 < phrase.score <= 1
     assert [node.text for node in tree.root.descendants if node.function == function] == [subject]
-    (readings,) = nlp.get_pipe("disco_constituency").n_best(nlp.make_doc(text), 3)
+    (readings,) = nlp.get_pipe("disco_constituency").n_best(doc, 3)
     assert len(set(readings)) == 3 and readings[0] == tree
 
 

@@ -14,6 +14,7 @@ Arcs = Sequence[Dependency | None]
 Lemmas = Sequence[str | None]
 _PARTICLE = "compound:prt"
 PARTICIPLE_PREFIX = "ge"
+_LONGEST_PARTICLE = 20
 
 
 def particles_of(words: Sequence[str], arcs: Arcs) -> dict[int, str]:
@@ -67,7 +68,7 @@ class SeparableVerbs:
     def split_participle(self, word: str) -> tuple[str, str] | None:
         """As "aan" and "gevraagd", from "Aangevraagd"."""
         word = word.lower()
-        for cut in range(len(word) - 1, 0, -1):
+        for cut in range(min(len(word), _LONGEST_PARTICLE), 0, -1):
             if word.startswith(PARTICIPLE_PREFIX, cut) and word[:cut] in self.particles:
                 return word[:cut], word[cut:]
         return None

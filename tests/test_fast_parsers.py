@@ -62,6 +62,9 @@ def test_it_gives_gaps_functions_scores_and_other_readings(language):
     assert [node.text for node in tree.root.descendants if node.function == function] == [subject]
     (readings,) = nlp.get_pipe("disco_constituency").n_best(doc, 3)
     assert len(set(readings)) == 3 and readings[0] == tree
+    (unparsed,) = nlp.get_pipe("disco_constituency").n_best(nlp.make_doc(text), 3)
+    nothing = dict.fromkeys(["lemmas", "morphology", "pos", "arcs"], (None,) * len(tree))
+    assert len(set(unparsed)) == 3 and unparsed[0] == tree.replace(**nothing)
 
 
 @pytest.mark.parametrize("language", ["en", "nl", "de"])

@@ -16,6 +16,12 @@ CASES = {
     "fr": ("Que voulez-vous faire ?", "VP", ["Que", "faire"], "-vous", "nsubj"),
 }
 each_language = pytest.mark.parametrize("language", CASES)
+FRENCH = [
+    "Horaires d'hiver",
+    "Le bac, dont le moteur a été changé en mai, ne part plus que trois fois par jour. Pourquoi ?",
+    "Les élèves qui habitent sur l'île devront dormir au collège quand le vent se lèvera.",
+    "« Nous n'en avons jamais parlé », dit la maire.",
+]
 
 WITH_NO_NETWORK = """
 import socket, sys
@@ -67,11 +73,16 @@ def test_it_gives_gaps_functions_scores_and_other_readings(language):
     assert len(set(unparsed)) == 3 and unparsed[0] == tree.replace(**nothing)
 
 
-@pytest.mark.parametrize("language", ["en", "nl", "de"])
-def test_a_tree_does_not_depend_on_its_batch(language):
-    nlp = pipeline(language)
+def paragraphs(language):
+    if language == "fr":
+        return FRENCH
     text = (PROJECT / "benchmarks" / "documents" / f"{language}.txt").read_text("utf8")
-    lines = text.replace("¦", "").split("\n\n")
+    return text.replace("¦", "").split("\n\n")
+
+
+@each_language
+def test_a_tree_does_not_depend_on_its_batch(language):
+    nlp, lines = pipeline(language), paragraphs(language)
     for line, doc in zip(lines, nlp.pipe(lines), strict=True):
         assert nlp(line)._.disco_trees == doc._.disco_trees
 

@@ -7,7 +7,7 @@ from spacy_disco.bundles.credit import Source
 from spacy_disco.bundles.manifest import Manifest
 from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS, open_treebank
 
-from .data import german
+from .data import german, german_lemmas
 from .data.text import text_source
 from .data.universal import universal_treebanks
 from .recipe import Recipe, read_recipe
@@ -27,6 +27,7 @@ _WORD_COLUMNS = {
     "UAS": "uas",
     "LAS": "las",
 }
+_GERMAN = [german.SOURCE, german_lemmas.SOURCE]
 
 
 def sources(recipe: Recipe) -> list[Source]:
@@ -38,7 +39,7 @@ def sources(recipe: Recipe) -> list[Source]:
             names += universal_treebanks([part.get("language", recipe.language)])
         found += (open_treebank(name).source for name in names if name)
         found += map(text_source, part.get("text", ()))
-        found += [german.SOURCE] if part["kind"] in ("votes", "commands") else []
+        found += _GERMAN if part["kind"] in ("votes", "commands") else []
     found += (source for name in recipe.needs for source in sources(read_recipe(name)))
     return list(dict.fromkeys(found))
 

@@ -29,7 +29,7 @@ from spacy_disco.training.german.teachers import check_teachers
 from spacy_disco.training.settings import find_config
 
 from . import card
-from .data import german
+from .data import german, german_lemmas
 from .data.corpus import split_trees, write_corpus
 from .data.kinds import KINDS
 from .data.text import text_file
@@ -77,6 +77,7 @@ def check_recipe(work: Work, recipe: Recipe) -> None:
             text_file(work, name)
     if german.SOURCE in card.sources(recipe):
         check_teachers(german.TEACHERS)
+        german_lemmas.dictionary()
 
 
 class _Making:

@@ -20,6 +20,7 @@ from ..work import Work, kept_trees
 from . import excerpts as excerpting
 from . import german
 from .commands import CommandFinder, Words, command_tree
+from .german_lemmas import LemmaChecker
 from .text import draw_lines
 from .universal import read_splits, universal_tree, universal_treebanks
 
@@ -126,9 +127,11 @@ def labelled(work: Work, language: str, teacher: str, text: dict[str, int]) -> I
             if len(tree) <= _LONGEST_LABELLED:
                 yield tree.replace(scores=None)
 
-    for start in range(0, len(lines), _SHARD_LINES):
-        shard = lines[start : start + _SHARD_LINES]
-        yield from kept_trees(folder / f"{start}.jsonl", partial(label, shard))
+    trees = chain.from_iterable(
+        kept_trees(folder / f"{start}.jsonl", partial(label, lines[start : start + _SHARD_LINES]))
+        for start in range(0, len(lines), _SHARD_LINES)
+    )
+    return map(LemmaChecker(dependencies(work, "de")), trees) if language == "de" else trees
 
 
 def votes(
@@ -139,7 +142,7 @@ def votes(
         work.folder / "parts" / f"statements-{digest(text, keep, seed)}.jsonl",
         lambda: german.statement_trees(*_german_text(work, text, seed), keep),
     )
-    return german.with_columns(trees, bundle_pipeline(work.bundle(teacher), language))
+    return _with_german_columns(work, teacher, trees)
 
 
 def commands(work: Work, language: str, teacher: str, text: dict[str, int]) -> Iterator[Tree]:
@@ -150,10 +153,14 @@ def commands(work: Work, language: str, teacher: str, text: dict[str, int]) -> I
         work.folder / "parts" / f"statements-{digest(text)}.jsonl",
         lambda: german.agreed_trees([command.statement for command in found]),
     )
-    universal = bundle_pipeline(work.bundle(teacher), language)
-    by_words = {tree.words: tree for tree in german.with_columns(trees, universal)}
+    by_words = {tree.words: tree for tree in _with_german_columns(work, teacher, trees)}
     pairs = ((command, by_words.get(tuple(command.statement))) for command in found)
     return filter(None, (command_tree(command, tree) for command, tree in pairs if tree))
+
+
+def _with_german_columns(work: Work, teacher: str, trees: Sequence[Tree]) -> Iterator[Tree]:
+    universal = bundle_pipeline(work.bundle(teacher), "de")
+    return map(LemmaChecker(dependencies(work, "de")), german.with_columns(trees, universal))
 
 
 def _german_text(

@@ -92,6 +92,15 @@ def test_the_large_dutch_parser_gives_phrases_lemmas_and_dependencies():
 
 
 @pytest.mark.slow
+def test_the_large_german_parser_gives_phrases_lemmas_and_dependencies():
+    doc = pipeline("de-large")("Sie musste beim Amt die Briefe abholen, die niemand wollte.")
+    (phrase,) = doc._.disco_tree.constituents("NP", discontinuous=True)
+    assert [span.text for span in phrase.spans] == ["die Briefe", "die niemand wollte"]
+    assert [token.lemma_ for token in doc[1:6]] == ["müssen", "bei", "Amt", "der", "Brief"]
+    assert (doc[5].dep_, doc[5].head.text, doc[10].head) == ("obj", "abholen", doc[5])
+
+
+@pytest.mark.slow
 def test_the_multilingual_parser_is_the_default_of_other_languages():
     doc = pipeline("sv")("Vad pratade du om? Hon läste tidningarna.")
     first, second = doc._.disco_trees

@@ -160,6 +160,7 @@ FLOORS = {
     "nl-large": 91.1,
     "nl": 91,
     "nl-fast": 85,
+    "de-large": 84.4,
     "de": 83.5,
     "de-fast": 78.9,
 }

@@ -131,7 +131,7 @@ def labelled(work: Work, language: str, teacher: str, text: dict[str, int]) -> I
         kept_trees(folder / f"{start}.jsonl", partial(label, lines[start : start + _SHARD_LINES]))
         for start in range(0, len(lines), _SHARD_LINES)
     )
-    return map(LemmaChecker(dependencies(work, "de")), trees) if language == "de" else trees
+    return _with_checked_lemmas(work, trees) if language == "de" else trees
 
 
 def votes(
@@ -142,7 +142,7 @@ def votes(
         work.folder / "parts" / f"statements-{digest(text, keep, seed)}.jsonl",
         lambda: german.statement_trees(*_german_text(work, text, seed), keep),
     )
-    return _with_german_columns(work, teacher, trees)
+    return _with_german_columns(work, language, teacher, trees)
 
 
 def commands(work: Work, language: str, teacher: str, text: dict[str, int]) -> Iterator[Tree]:
@@ -153,14 +153,20 @@ def commands(work: Work, language: str, teacher: str, text: dict[str, int]) -> I
         work.folder / "parts" / f"statements-{digest(text)}.jsonl",
         lambda: german.agreed_trees([command.statement for command in found]),
     )
-    by_words = {tree.words: tree for tree in _with_german_columns(work, teacher, trees)}
+    by_words = {tree.words: tree for tree in _with_german_columns(work, language, teacher, trees)}
     pairs = ((command, by_words.get(tuple(command.statement))) for command in found)
     return filter(None, (command_tree(command, tree) for command, tree in pairs if tree))
 
 
-def _with_german_columns(work: Work, teacher: str, trees: Sequence[Tree]) -> Iterator[Tree]:
-    universal = bundle_pipeline(work.bundle(teacher), "de")
-    return map(LemmaChecker(dependencies(work, "de")), german.with_columns(trees, universal))
+def _with_german_columns(
+    work: Work, language: str, teacher: str, trees: Sequence[Tree]
+) -> Iterator[Tree]:
+    universal = bundle_pipeline(work.bundle(teacher), language)
+    return _with_checked_lemmas(work, german.with_columns(trees, universal))
+
+
+def _with_checked_lemmas(work: Work, trees: Iterable[Tree]) -> Iterator[Tree]:
+    return map(LemmaChecker(dependencies(work, "de")), trees)
 
 
 def _german_text(

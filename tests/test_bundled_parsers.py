@@ -91,9 +91,8 @@ def test_the_large_dutch_parser_gives_phrases_lemmas_and_dependencies():
     assert next(doc.noun_chunks).text == "twee mannen"
 
 
-@pytest.mark.slow
-def test_the_large_german_parser_gives_phrases_lemmas_and_dependencies():
-    doc = pipeline("de-large")("Sie musste beim Amt die Briefe abholen, die niemand wollte.")
+def test_german_gives_phrases_lemmas_and_dependencies():
+    doc = pipeline("de")("Sie musste beim Amt die Briefe abholen, die niemand wollte.")
     (phrase,) = doc._.disco_tree.constituents("NP", discontinuous=True)
     assert [span.text for span in phrase.spans] == ["die Briefe", "die niemand wollte"]
     assert [token.lemma_ for token in doc[1:6]] == ["müssen", "bei", "Amt", "der", "Brief"]

@@ -160,8 +160,7 @@ FLOORS = {
     "nl-large": 91.1,
     "nl": 91,
     "nl-fast": 85,
-    "de-large": 84.4,
-    "de": 83.5,
+    "de": 83.7,
     "de-fast": 78.9,
 }
 """A point under each parser's F1 on the sample, as it varies between processors."""

@@ -95,6 +95,18 @@ def test_french_has_lemmas_and_dependencies():
     assert doc._.disco_tree.clauses()[0].subject.text == "Les enfants du village"
 
 
+def test_dutch_has_lemmas_and_dependencies():
+    doc = pipeline("nl")("De kinderen belden hun moeder op.")
+    verb, noun = doc[2], doc[1]
+    assert (verb.lemma_, verb.pos_, verb.dep_) == ("opbellen", "VERB", "ROOT")
+    assert (noun.lemma_, noun.morph.get("Number"), noun.head) == ("kind", ["Plur"], verb)
+
+
+def test_a_fronted_dutch_question_phrase_belongs_with_its_verb():
+    (clause,) = pipeline("nl")("Welke trein heeft je zus gisteren genomen?")._.disco_tree.clauses()
+    assert (clause.predicate.text, clause.object.text) == ("genomen", "Welke trein")
+
+
 def test_a_saved_pipeline_parses_alike(tmp_path):
     nlp, text = pipeline("en"), CASES["en"][0]
     nlp.to_disk(tmp_path)

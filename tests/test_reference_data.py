@@ -159,7 +159,7 @@ FLOORS = {
     "en-fast": 82.7,
     "nl-large": 91.1,
     "nl": 91,
-    "nl-fast": 85,
+    "nl-fast": 88.1,
     "de": 83.7,
     "de-fast": 78.9,
 }

@@ -10,7 +10,7 @@ from .decoding.analysis import Floats, Integers
 from .decoding.nodes import Nodes
 from .decoding.relations import GATE
 from .kernels import sums
-from .kernels.products import Matrix, add_lstm, gelu, linear
+from .kernels.products import Distinct, Matrix, add_lstm, gelu, linear
 from .kernels.ragged import starts_of
 
 
@@ -49,10 +49,6 @@ class States(NamedTuple):
     starts: Integers
     """Each sentence's first row, and the end of the last sentence."""
 
-    @staticmethod
-    def of(rows: Floats, lengths: Integers) -> "States":
-        return States(rows, lengths, starts_of(lengths))
-
 
 def padded_rows(lengths: Integers) -> Integers:
     """For each place of a padded batch, its word's row among all words. (batch, n)"""
@@ -70,10 +66,10 @@ class BiLSTM:
             of_states = own.matrix(own["weight_hh_l0"], numpy.zeros_like(bias))
             self.directions.append((of_inputs, of_states, name == "leftward"))
 
-    def added_to(self, states: States) -> Floats:
-        outputs = states.rows.copy()
+    def added_to(self, inputs: Distinct, starts: Integers) -> Floats:
+        outputs = inputs.rows.copy() if inputs.places is None else inputs.all_rows()
         for direction in self.directions:
-            add_lstm(states.rows, states.starts, *direction, outputs)
+            add_lstm(inputs, starts, *direction, outputs)
         return outputs
 
 
@@ -122,7 +118,7 @@ class Spans:
         lengths, orders = states.lengths[sentences], numpy.ascontiguousarray(orders)
         starts = starts_of(lengths)
         words = sums.reordered(states.rows, states.starts[sentences], orders, starts, self.jumps)
-        words = self.lstm.added_to(States(words, lengths, starts))
+        words = self.lstm.added_to(Distinct.of(words), starts)
         ends = linear(words, self.ends).reshape(len(words), 4, -1)
         queries = linear(numpy.maximum(ends[:, 0], 0), self.match)
         keys = numpy.maximum(ends[:, 1], 0)

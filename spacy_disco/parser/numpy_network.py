@@ -10,7 +10,8 @@ import numpy
 
 from .decoding.analysis import Floats, Labels
 from .kernels import sums
-from .kernels.products import has_int8, linear
+from .kernels.products import Distinct, has_int8, linear
+from .kernels.ragged import starts_of
 from .numpy_layers import BiLSTM, States, Weights
 from .settings import Settings
 from .tasks import learned_tasks
@@ -31,8 +32,11 @@ class NumpyNetwork:
 
     def scores(self, vectors: Sequence[Floats]) -> Callable[..., Any]:
         """What `Batch.ask` takes. `vectors`: (words, input_width) for each sentence"""
-        rows = sums.normalized(linear(numpy.concatenate(vectors), self.projection), *self.norm)
-        states = States.of(rows, numpy.array(list(map(len, vectors))))
+        lengths = numpy.array(list(map(len, vectors)))
+        starts = starts_of(lengths)
+        rows, places = Distinct.of(numpy.concatenate(vectors))
+        words = Distinct(sums.normalized(linear(rows, self.projection), *self.norm), places)
         for lstm in self.lstms:
-            states = states._replace(rows=lstm.added_to(states))
+            words = Distinct(lstm.added_to(words, starts), None)
+        states = States(words.all_rows(), lengths, starts)
         return lambda name, *arguments: self.layers[name](states, *arguments)

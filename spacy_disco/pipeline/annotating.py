@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 from typing import Any
 
+import numpy
 from spacy.tokens import Doc
 
 from ..annotation.storage import written_by_us
@@ -24,6 +25,8 @@ def named_tasks(tasks: Sequence[type[Task]], names: Iterable[str]) -> list[type[
 
 def free_tasks(doc: Doc, tasks: Sequence[type[Task]]) -> list[type[Task]]:
     names: Any = [name for task in tasks for name in task.attributes]
-    is_set: Any = doc.to_array(names).reshape(len(doc), len(names)).any(axis=0) if names else ()
+    if not names or not numpy.count_nonzero(table := doc.to_array(names)):
+        return list(tasks)
+    is_set: Any = table.reshape(len(doc), len(names)).any(axis=0)
     taken, ours = set(compress(names, is_set)), written_by_us(doc)
     return [task for task in tasks if task.name in ours or taken.isdisjoint(task.attributes)]

@@ -1,7 +1,7 @@
 """What both components share: parsing and learning, sentence by sentence."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
@@ -77,6 +78,16 @@ class DiscoComponent(WeightedPipe):
         """Those that the model has learned."""
         labels = self.label_data
         return [task for task in self.method.task_types if task.is_learned(labels)]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """As spaCy's, but a batch's results are gone before the garbage collector goes on."""
+        for docs in minibatch(stream, batch_size):
+            try:
+                with collector_paused():
+                    self.set_annotations(docs, self.predict(docs))
+                yield from docs
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Parsed]]:
         """For each Doc, the results for its sentences."""

@@ -19,6 +19,8 @@ from .cleaning import CleanText, Piece, as_typed, cleaned, doc_of_pieces
 NAME = "spacy_disco.Tokenizer.v1"
 MAX_STRETCH = 200
 """More characters with no space stay one token, as spaCy's rules take quadratic time on them."""
+_CACHED_WORDS = 50_000
+"""spaCy's cache never drops a word, and at its own size it is full after a few dozen articles."""
 
 _PICTURE = (
     r"[\p{Extended_Pictographic}\p{Emoji_Modifier}]"
@@ -35,9 +37,11 @@ _INNER_BRACKET = (
 )
 # Two or three hyphens as a dash, but not in an option (`--model`) or a price (`5,--`).
 _DASH = r"---?+(?<!-{4})(?!-)(?:(?=\p{Lu})|(?<=\p{L}[.,;:!?][\"'”]?-+)|(?<=\p{L}-+)(?!\w))"
+_MAY_START = r"(?=[^a-zA-Z ]|http|www)"
+"""It passes over most of a text quickly."""
 _WHOLE = regex.compile(
-    rf"{_ADDRESS}|{EMOJI}|{_TAG}|{_STOP_WITH_NO_SPACE}|{_PENN_QUOTE}|{_MARK}{{12,}}+"
-    rf"|{_INNER_BRACKET}|{_DASH}",
+    rf"{_MAY_START}(?:{_ADDRESS}|{EMOJI}|{_TAG}|{_STOP_WITH_NO_SPACE}|{_PENN_QUOTE}"
+    rf"|{_MARK}{{12,}}+|{_INNER_BRACKET}|{_DASH})",
     regex.VERSION1,
 )
 _PAIR_IN_WORD = regex.compile(
@@ -142,6 +146,7 @@ def _typed(tokenizer: Any) -> TypedTokenizer:
         tokenizer.rules,
         *_functions(tokenizer),
         faster_heuristics=tokenizer.faster_heuristics,
+        max_cache_size=_CACHED_WORDS,
     )
 
 

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 import spacy_disco
 from spacy_disco.parser.kernels import backend, sums, uncompiled
-from spacy_disco.parser.kernels.products import Matrix, add_lstm, linear, quantize_rows
+from spacy_disco.parser.kernels.products import Distinct, Matrix, add_lstm, linear, quantize_rows
 from spacy_disco.parser.kernels.ragged import starts_of
 
 SOURCES = Path(spacy_disco.__file__).parent / "parser" / "kernels" / "c"
@@ -67,7 +67,7 @@ def lstm_outputs(lstm, sentences, int8):
     for is_leftward, weights in enumerate(lstm.all_weights):
         of_inputs, of_states, first, second = (weight.detach().numpy() for weight in weights)
         matrices = Matrix.of(of_inputs, first + second, int8), Matrix.of(of_states, second, int8)
-        add_lstm(vectors, starts, *matrices, is_leftward, outputs)
+        add_lstm(Distinct.of(vectors), starts, *matrices, is_leftward, outputs)
     return outputs
 
 
@@ -142,7 +142,7 @@ def test_arrays_that_do_not_fit_are_refused():
     matrix, two, far = Matrix.of(weight, bias), rows[:, :2], numpy.array([0, 4])
     for call in (
         lambda: linear(rows, matrix),
-        lambda: add_lstm(two, far, matrix, matrix, False, rows),
+        lambda: add_lstm(Distinct.of(two), far, matrix, matrix, False, rows),
         lambda: sums.normalized(rows, bias, bias),
         lambda: sums.pair_scores(rows, two, numpy.array([0, 3]), bias[:3]),
         lambda: backend.add_rows(rows, far, rows, far),

@@ -206,6 +206,18 @@ def test_the_garbage_collector_is_left_as_it_was_also_after_an_error(nlp, was_ru
         monkeypatch.setattr("spacy_disco.pipeline.component.split_sentences", failing)
         with pytest.raises(OSError, match="False"):
             nlp(TEXTS[0])
+        with pytest.raises(OSError, match="False"):
+            list(nlp.pipe(TEXTS))
         assert gc.isenabled() == was_running
     finally:
         gc.enable()
+
+
+def test_a_batch_that_fails_goes_to_spacys_error_handler_and_the_next_is_parsed(nlp, monkeypatch):
+    component, failed = nlp.get_pipe("disco_constituency"), []
+    predict = component.predict
+    monkeypatch.setattr(component, "predict", lambda docs: predict(docs if failed else None))
+    monkeypatch.setattr(component, "error_handler", lambda *given: failed.extend(given[2]), False)
+    (doc,) = nlp.pipe(TEXTS[:2], batch_size=1)
+    assert [failed[0].text, doc.text] == list(TEXTS[:2])
+    assert doc._.disco_tree.words

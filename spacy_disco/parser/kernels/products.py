@@ -50,8 +50,30 @@ def linear(rows: Floats, matrix: Matrix) -> Floats:
     return backend.linear(numpy.ascontiguousarray(rows), matrix.weight)
 
 
+class Distinct(NamedTuple):
+    """Rows without their repeats, so that each goes through a matrix once. Words repeat often."""
+
+    rows: Floats
+    places: Integers | None
+    """Where each of the original rows is. With `None`, `rows` are the original ones."""
+
+    @staticmethod
+    def of(rows: Floats) -> "Distinct":
+        rows = numpy.ascontiguousarray(rows)
+        if len(rows) < _SAMPLE or len(set(rows[:_SAMPLE, 0].tolist())) > 0.8 * _SAMPLE:
+            return Distinct(rows, None)
+        # Sorting whole rows is slow, so two entries stand for each, and the result is checked.
+        keys = rows[:, 0] + rows[:, -1].astype(float) * numpy.pi
+        _, firsts, places = numpy.unique(keys, return_index=True, return_inverse=True)
+        found = Distinct(rows[firsts], places)
+        return found if numpy.array_equal(found.all_rows(), rows) else Distinct(rows, None)
+
+    def all_rows(self) -> Floats:
+        return self.rows if self.places is None else self.rows[self.places]
+
+
 def add_lstm(
-    vectors: Floats,
+    inputs: Distinct,
     starts: Integers,
     of_inputs: Matrix,
     of_states: Matrix,
@@ -62,13 +84,14 @@ def add_lstm(
 
     `starts` are the sentences' first rows, and the end of the last. Only `of_inputs` adds its bias.
     """
+    vectors, places = inputs
     if not isinstance(of_inputs.weight, numpy.ndarray):
-        vectors, places = _distinct(numpy.ascontiguousarray(vectors))
         vectors = vectors if places is None else linear(vectors, of_inputs)
         layers = of_inputs.weight, of_states.weight
         backend.add_lstm(vectors, places, starts, *layers, is_leftward, outputs)
         return
-    width, lengths, added = len(of_states.weight), numpy.diff(starts), linear(vectors, of_inputs)
+    width, lengths = len(of_states.weight), numpy.diff(starts)
+    added = Distinct(linear(vectors, of_inputs), places).all_rows()
     half = outputs[:, width:] if is_leftward else outputs[:, :width]
     states, cells = numpy.zeros((2, len(lengths), width), numpy.float32)
     for step in range(lengths.max()):
@@ -79,17 +102,6 @@ def add_lstm(
         cells[live] = stays * cells[live] + enters * numpy.tanh(gates[:, 2])
         states[live] = leaves * numpy.tanh(cells[live])
         half[words] += states[live]
-
-
-def _distinct(rows: Floats) -> tuple[Floats, Integers | None]:
-    """If many rows repeat, as words do in a first layer: the distinct ones, and where each is."""
-    if len(set(sample := rows[:_SAMPLE, 0].tolist())) > 0.8 * len(sample) or len(sample) < _SAMPLE:
-        return rows, None
-    # Sorting whole rows is slow, so two entries stand for each, and the result is checked.
-    keys = rows[:, 0] + rows[:, -1].astype(float) * numpy.pi
-    _, firsts, places = numpy.unique(keys, return_index=True, return_inverse=True)
-    distinct = rows[firsts]
-    return (distinct, places) if numpy.array_equal(distinct[places], rows) else (rows, None)
 
 
 def gelu(rows: Floats) -> Floats:

@@ -19,6 +19,8 @@ FORWARD = cython.declare(Int, edge_scores.FORWARD)
 BACKWARD = cython.declare(Int, edge_scores.BACKWARD)
 MOVE = cython.declare(Int, edge_scores.MOVE_KIND)
 SPAN = cython.declare(Int, edge_scores.SPAN_KIND)
+# Most sentences' best order costs less. A search that counts on it is quick, and is redone if not.
+USUAL_COST = cython.declare(cython.double, 2)
 
 
 def search_orders(
@@ -40,12 +42,12 @@ def search_orders(
             length = sizes[number]
             is_free: cython.bint = given[number, 0] < 0
             if is_free and _may_move(scores[number], length, margin):
-                bound = search.start(scores[number], length, margin)
-                for placed in range(length):
-                    for slot in range(beam_size):
-                        if search.totals[placed, slot] < bound:
-                            search.extend(placed, slot, length, bound)
-                least = search.totals[length, search.extreme_slot(length, -1)]
+                enough = search.set_costs(scores[number], length) + margin + 1e-3
+                bound = min(enough, margin + USUAL_COST)
+                least = search.fill_beams(length, bound)
+                if least + margin >= bound and bound < enough:
+                    bound = enough
+                    least = search.fill_beams(length, bound)
                 while end < bounds[number] + count:
                     slot = search.extreme_slot(length, -1)
                     total = search.totals[length, slot]
@@ -108,9 +110,9 @@ class _Search:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=True)
-    def start(self, scores: Scores, length: Int, margin: float) -> float:
-        """Empty the beams, and return a cost that no order of interest reaches."""
-        bound: float = margin + 1e-3
+    def set_costs(self, scores: Scores, length: Int) -> float:
+        """Return the cost of leaving the words as they stand."""
+        total: float = 0
         for word in range(length):
             for way in range(2):
                 best: cython.float = scores[way, word, word, MOVE]
@@ -121,17 +123,28 @@ class _Search:
                         cost: cython.float = best - scores[way, word, head, kind]
                         # Costs must be comparable, even if a score is not a number.
                         self.costs[way, word, head, kind] = cost if 0 <= cost < 1e9 else 1e9
-            bound += self.costs[FORWARD, word, word, MOVE] + self.costs[BACKWARD, word, word, MOVE]
+            total += self.costs[FORWARD, word, word, MOVE] + self.costs[BACKWARD, word, word, MOVE]
             # A run that falls behind owes a MOVE-R edge from whatever comes next: at least this.
             owed: float = 1e9
             for head in range(length + 1):
                 if head != word:
                     owed = min(owed, self.costs[BACKWARD, word, head, MOVE])
             self.least_owed[word] = owed
+        return total
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=True)
+    def fill_beams(self, length: Int, bound: float) -> float:
+        """With hypotheses that cost less than `bound`. Return the best order's cost, or `bound`."""
         self.totals[: length + 1, :] = bound
         self.worst_slots[:] = 0
         self.totals[0, 0], self.runs[0, 0, 1] = 0, -2
-        return bound
+        for placed in range(length):
+            for slot in range(self.totals.shape[1]):
+                if self.totals[placed, slot] < bound:
+                    self.extend(placed, slot, length, bound)
+        return self.totals[length, self.extreme_slot(length, -1)]
 
     @cython.cfunc
     @cython.nogil

@@ -59,6 +59,8 @@ class LemmaChecker:
             return _in_new_spelling(word, self._adjective(word.lower(), lemma))
         if pos in _VERBS:
             return self._verb(word.lower(), lemma)
+        if pos == "X":  # Such as the abbreviation "u.", for which a teacher gives "NATO".
+            return lemma if lemma.lower() == word.lower() else word
         if pos in _UNINFLECTED:
             return lemma if lemma.lower() == word.lower() else word.lower()
         return lemma if pos == "PROPN" else self._function_word(word.lower(), lemma, pos)
@@ -93,7 +95,7 @@ class LemmaChecker:
         return next((it for it in choices if _is_infinitive(it) and it in self.headwords), lemma)
 
     def _function_word(self, word: str, lemma: str, pos: str | None) -> str:
-        if usual := self.usual[word, False]:
+        if usual := self.usual[word.replace("’", "'"), False]:
             return lemma if lemma in usual else usual.most_common(1)[0][0]
         listed = self.dictionary.get(word, "")
         return listed if pos in _PRONOUNS and listed.islower() else lemma

@@ -15,7 +15,7 @@ def sentence(*rows):
 @pytest.fixture(scope="module")
 def checker():
     rows = ("beim", "bei", "ADP", None), ("Sie", "Sie", "PRON", None), ("sie", "sie", "PRON", None)
-    return LemmaChecker([sentence(*rows)])
+    return LemmaChecker([sentence(*rows, ("'s", "es", "PRON", None))])
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,8 @@ def checker():
         ("beim", "bein", "ADP", "bei"),
         ("dir", "dire", "PRON", "du"),
         ("Wann", "wan", "ADV", "wann"),
+        ("u.", "NATO", "X", "u."),
+        ("’s", "be", "PRON", "es"),
     ],
 )
 def test_a_lemma_that_is_none_is_replaced(checker, word, given, pos, lemma):

@@ -95,11 +95,24 @@ def test_french_has_lemmas_and_dependencies():
     assert doc._.disco_tree.clauses()[0].subject.text == "Les enfants du village"
 
 
-def test_dutch_has_lemmas_and_dependencies():
-    doc = pipeline("nl")("De kinderen belden hun moeder op.")
-    verb, noun = doc[2], doc[1]
-    assert (verb.lemma_, verb.pos_, verb.dep_) == ("opbellen", "VERB", "ROOT")
-    assert (noun.lemma_, noun.morph.get("Number"), noun.head) == ("kind", ["Plur"], verb)
+@pytest.mark.parametrize(
+    ("language", "text", "lemmas"),
+    [
+        ("nl", "De kinderen belden hun moeder op.", ("kind", "opbellen")),
+        ("de", "Die Kinder sangen ein altes Lied.", ("Kind", "singen")),
+    ],
+)
+def test_dutch_and_german_have_lemmas_and_dependencies(language, text, lemmas):
+    noun, verb = pipeline(language)(text)[1:3]
+    assert (noun.lemma_, verb.lemma_) == lemmas
+    assert (verb.pos_, verb.dep_) == ("VERB", "ROOT")
+    assert (noun.morph.get("Number"), noun.head) == (["Plur"], verb)
+
+
+def test_a_german_command_is_a_clause():
+    tree = pipeline("de")("Nehmt eure Jacken mit!")._.disco_tree
+    assert tree.tags[0] == "VVIMP"
+    assert tree.constituents("S")[0].text == "Nehmt eure Jacken mit"
 
 
 def test_a_fronted_dutch_question_phrase_belongs_with_its_verb():

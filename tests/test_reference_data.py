@@ -161,7 +161,7 @@ FLOORS = {
     "nl": 91,
     "nl-fast": 88.1,
     "de": 83.7,
-    "de-fast": 78.9,
+    "de-fast": 81.9,
 }
 """A point under each parser's F1 on the sample, as it varies between processors."""
 

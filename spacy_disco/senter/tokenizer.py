@@ -38,7 +38,7 @@ _INNER_BRACKET = (
 # Two or three hyphens as a dash, but not in an option (`--model`) or a price (`5,--`).
 _DASH = r"---?+(?<!-{4})(?!-)(?:(?=\p{Lu})|(?<=\p{L}[.,;:!?][\"'”]?-+)|(?<=\p{L}-+)(?!\w))"
 _MAY_START = r"(?=[^a-zA-Z ]|http|www)"
-"""It passes over most of a text quickly."""
+"""Only an address starts with an ASCII letter, and nothing with a space. So those are skipped."""
 _WHOLE = regex.compile(
     rf"{_MAY_START}(?:{_ADDRESS}|{EMOJI}|{_TAG}|{_STOP_WITH_NO_SPACE}|{_PENN_QUOTE}"
     rf"|{_MARK}{{12,}}+|{_INNER_BRACKET}|{_DASH})",

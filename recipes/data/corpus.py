@@ -24,7 +24,14 @@ from ..recipe import Part, Recipe
 from ..work import Work
 from .kinds import part_trees, treebank_split
 from .text import draw_lines
-from .universal import read_splits, retokenized, spellings, universal_treebanks, with_whole_tokens
+from .universal import (
+    read_splits,
+    retokenized,
+    spellings,
+    universal_treebanks,
+    with_whole_tokens,
+    without_lemmas_of_pieces,
+)
 from .variants import VARIANTS
 
 _ATTRIBUTES = ["TAG", "SENT_START", "LEMMA", "MORPH", "POS", "HEAD", "DEP"]
@@ -107,7 +114,7 @@ def _training_docs(work: Work, recipe: Recipe, name: str, held: HeldOut) -> Iter
         raise DiscoError(f"{recipe.name}: the part {name} has no sentence to train on")
     trees = draw(free, work.scaled(part.get("words", 0)), part.get("gaps", 1), random)
     if part["kind"] == "dependencies":
-        trees = [_with_tokens(tree, language, random) for tree in trees]
+        trees = [_with_tokens(without_lemmas_of_pieces(it), language, random) for it in trees]
     elif part["kind"] in ("phrases", "rare_gaps"):
         # CRAFT has words with a thin space inside, which spaCy cuts out as a token.
         trees = [it for it in recut(trees, language) if not any(map(str.isspace, it.words))]

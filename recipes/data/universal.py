@@ -92,6 +92,13 @@ def plain_lemma(word: str, lemma: str, pos: str | None, language: str) -> str:
     return lemma.replace(mark, "") or lemma
 
 
+def without_lemmas_of_pieces(tree: Tree) -> Tree:
+    """Where a space breaks a word, as in "over priced", UD gives its lemma to the first piece."""
+    firsts = {arc.head for arc in tree.arcs if arc and arc.label == "goeswith"}
+    lemmas = [None if word in firsts else lemma for word, lemma in enumerate(tree.lemmas)]
+    return tree.replace(lemmas=lemmas) if firsts else tree
+
+
 def with_whole_tokens(tree: Tree) -> Tree:
     """With "zum" as one word. A stop or Latin's "-que" never gives a token its annotations."""
     arcs = list(tree.arcs)
@@ -141,7 +148,9 @@ def _joined(tree: Tree, is_start: list[bool]) -> Tree:
     for start, end in _runs(is_start):
         words = tree.words[start:end]
         tokens[start:end] = ["".join(words), *[""] * (len(words) - 1)]
-        if "-" in words[1:-1] and lemmas[end - 1]:  # "re-entered" has the lemma "re-enter".
+        if lemmas[end - 1] and re.search(r"\d|\w[&/*]\w", token := "".join(words)):  # "1/2", "B&W"
+            lemmas[start:end] = [token] * len(words)
+        elif "-" in words[1:-1] and lemmas[end - 1]:  # "re-entered" has the lemma "re-enter".
             first = tree.lemmas[start] or words[0]
             lemmas[start:end] = ["".join([first, *words[1:-1], str(lemmas[end - 1])])] * len(words)
     return with_whole_tokens(tree.replace(multiword_tokens=tokens, lemmas=lemmas))

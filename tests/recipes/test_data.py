@@ -6,7 +6,13 @@ import spacy
 from recipes.data.commands import CommandFinder, command_tree
 from recipes.data.corpus import draw
 from recipes.data.excerpts import amounts, excerpts
-from recipes.data.universal import plain_lemma, read_splits, retokenized, universal_tree
+from recipes.data.universal import (
+    plain_lemma,
+    read_splits,
+    retokenized,
+    universal_tree,
+    without_lemmas_of_pieces,
+)
 from recipes.data.variants import headline, title_case
 from recipes.held_out import HeldOut, checks
 from recipes.scoring import word_scores
@@ -82,6 +88,18 @@ def test_a_word_that_keeps_its_stop_does_not_become_punctuation():
     tree = universal_tree(conllu(*rows, ". . PUNCT 1 punct"), "de")
     tree = retokenized(tree, spacy.blank("de").tokenizer)
     assert (tree.words[-1], tree.pos[-1], tree.arcs[-1]) == ("1969.", "NUM", (1, "nmod"))
+
+
+def test_a_fraction_that_is_one_token_is_its_own_lemma():
+    rows = "1 1 NUM 3 nummod glued", "/ / SYM 3 punct glued", "2 2 NUM 4 nummod"
+    tree = universal_tree(conllu(*rows, "cups cup NOUN 0 root"), "en")
+    assert retokenized(tree, spacy.blank("en").tokenizer).lemmas == ("1/2", "cup")
+
+
+def test_a_piece_of_a_broken_word_teaches_no_lemma():
+    rows = "over overpriced ADJ 3 amod", "priced _ X 1 goeswith", "cups cup NOUN 0 root"
+    tree = without_lemmas_of_pieces(universal_tree(conllu(*rows), "en"))
+    assert tree.lemmas == (None, None, "cup")
 
 
 def test_a_headline_has_no_article_and_no_phrase_of_one_word():

@@ -136,6 +136,8 @@ def _breakdown(breakdown: Breakdown) -> Iterator[Iterable[str]]:
     yield _table("Gaps", breakdown.by_gaps)
     if breakdown.by_kind:
         yield _table("Kind of sentence", breakdown.by_kind)
+    if breakdown.secondary_by_function:
+        yield _table("Secondary edge", breakdown.secondary_by_function)
     faults = (_row(FAULTS[name], *counts.values()) for name, counts in breakdown.faults.items())
     yield [_row("Well-formedness", "Gold", "Predicted"), *faults]
     for sentence in breakdown.worst:

@@ -9,9 +9,11 @@ from ..trees import Node, Tree
 from .comparison import Comparison, Side
 from .counts import Counts
 from .faults import FAULTS, faults, sentence_kinds
+from .functions import secondary_edges
 
 LENGTHS = ("1-10", "11-20", "21-30", "31-40", "41+")
 WORST = 10
+_TABLES = "by_label", "disco_by_label", "by_length", "by_gaps", "by_kind", "secondary_by_function"
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Breakdown:
         self._lengths: defaultdict[int, Counts] = defaultdict(Counts)
         self._gaps: defaultdict[int, Counts] = defaultdict(Counts)
         self._kinds: defaultdict[str, Counts] = defaultdict(Counts)
+        self._secondary: defaultdict[str, Counts] = defaultdict(Counts)
         self._faults: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         self._worst: list[tuple[int, int, Comparison]] = []
         self._kept = worst
@@ -71,6 +74,10 @@ class Breakdown:
                 counts.correct += correct[bracket]
         for kind in sentence_kinds(gold.tree):
             self._kinds[kind].add_sizes(len(gold.nodes), len(predicted.nodes), correct.total())
+        wanted, given = secondary_edges(gold), secondary_edges(predicted)
+        for edge in wanted.keys() | given.keys():
+            sizes = wanted[edge], given[edge]
+            self._secondary[edge[-1] or "none"].add_sizes(*sizes, min(sizes))
         for found, side in zip(self._faults, (gold, predicted), strict=True):
             found.update(faults(side.tree))
         errors = len(gold.nodes) + len(predicted.nodes) - 2 * correct.total()
@@ -104,6 +111,11 @@ class Breakdown:
         return dict(sorted(self._kinds.items()))
 
     @property
+    def secondary_by_function(self) -> dict[str, Counts]:
+        """Secondary edges, not brackets. Those of `SBJ` or `su` are the understood subjects."""
+        return _by_frequency(self._secondary)
+
+    @property
     def faults(self) -> dict[str, dict[str, int]]:
         """How often the `gold` and the `predicted` trees have each of `faults.FAULTS`."""
         gold, predicted = self._faults
@@ -127,7 +139,7 @@ class Breakdown:
     def to_dict(self) -> dict[str, Any]:
         tables = {
             name: {str(kind): _figures(counts) for kind, counts in getattr(self, name).items()}
-            for name in ("by_label", "disco_by_label", "by_length", "by_gaps", "by_kind")
+            for name in _TABLES
         }
         worst = [sentence.to_dict() for sentence in self.worst]
         return {**tables, "faults": self.faults, "worst": worst}

@@ -65,11 +65,11 @@ def add_functions(phrases: FunctionCounts, leaves: FunctionCounts, comparison: C
 
 
 def add_secondary_edges(counts: Counts, comparison: Comparison) -> None:
+    counts.add_multisets(secondary_edges(comparison.gold), secondary_edges(comparison.predicted))
+
+
+def secondary_edges(side: Side) -> Counter[tuple[object, Bracket | None, str | None]]:
     """An edge is right when its child, its parent and its function are."""
-    counts.add_multisets(_edges(comparison.gold), _edges(comparison.predicted))
-
-
-def _edges(side: Side) -> Counter[object]:
     return Counter(
         (child, side.nodes.get(edge.parent), edge.function)
         for edge in side.tree.secondary_edges

@@ -4,6 +4,7 @@ from spacy.vocab import Vocab
 
 from spacy_disco import Tree, evaluate
 from spacy_disco.annotation import tree_to_doc
+from spacy_disco.evaluation import BracketScorer, Breakdown, Counts
 from spacy_disco.pipeline.scoring import score_trees
 from spacy_disco.transforms import join_functions, strip_functions
 
@@ -60,6 +61,10 @@ def test_the_functions_of_words_and_secondary_edges():
     assert (scores["secondary_recall"], scores.secondary_f1) == (100, 50)
     assert evaluate(gold, tree("whd hd su hd --", [(0, 8, "mod")])).secondary_f1 == 0
     assert evaluate(gold, tree("whd hd su hd --", [])).secondary_f1 is None
+
+    scorer = BracketScorer(breakdown := Breakdown())
+    scorer.add(gold, tree("whd hd su hd --", [(0, 8, "obj1"), (0, 7, "obj1"), (8, 6, None)]))
+    assert breakdown.secondary_by_function == {"obj1": Counts(1, 2, 1), "none": Counts(0, 1, 0)}
 
 
 def test_the_training_log_has_them_as_fractions():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from os.path import commonprefix
+from itertools import chain
 from typing import Any
 
 import numpy
@@ -13,9 +13,11 @@ from spacy.tokens import Token
 
 from ...trees.words import normalized
 from ..decoding.analysis import Floats, Labels, Sentence
+from ..decoding.endings import LONGEST, ClassEndings, EndingRules
 from ..decoding.particles import PARTICIPLE_PREFIX, SeparableVerbs, particles_of, without_particles
 from ..settings import Settings
 from .dep import Dep
+from .pos import Pos
 from .task import Batch, WordTask
 
 _CASES: dict[str, Callable[[str], str]] = {
@@ -24,17 +26,13 @@ _CASES: dict[str, Callable[[str], str]] = {
     "kept": str,
 }
 """A lemma's case. Most trees edit the lower-cased word, so "Ran" and "ran" share a class."""
-_KNOWN, _SEPARABLE = "lemma.known", "lemma.separable"
-_KNOWN_BONUS = 5.0
-"""What a lemma gains by being one of the training data's, in log-odds, as chosen on dev."""
-_LETTER_BONUS, _SAME_WORD_BONUS = 3.0, 10.0
-"""What it gains for each letter after the first that its tree replaces at the word's end, and if
-this is the very word that the class is stored with."""
+_KNOWN, _RULES, _SEPARABLE = "lemma.known", "lemma.rules", "lemma.separable"
+_KNOWN_BONUS, _RULE_BONUS = 5.0, 6.0
+"""What a lemma gains by being one of the training data's, and by following the rules for endings.
+They are in log-odds, as chosen on dev."""
 _TRIES = 32
 _SHORTEST = 3
 """Of a participle's verb, so that "volgende" is not "vol" and "g"."""
-_LONGEST = 100
-"""Finding an edit tree takes time quadratic in the word's length."""
 _Ranking = list[tuple[float, int]]
 """The scores and numbers of a word's likeliest trees, best first."""
 
@@ -43,13 +41,14 @@ class Lemma(WordTask):
     """A class is stored as its case, and one word and lemma that have its tree.
 
     The network hardly sees a word's letters, so its best tree may make no word, as "creatiev" from
-    Dutch "creatieve". So the labels also list the training data's lemmas, which are favoured.
+    Dutch "creatieve", or the wrong one, as "not" from "noted". So the labels also list the training
+    data's lemmas, and rules for the endings of each part of speech. Both are favoured.
     A separable verb gets its particle from the dependencies.
     """
 
     name = "lemma"
     attributes = ("LEMMA",)
-    follows = (Dep.name,)
+    follows = (Pos.name, Dep.name)
     min_count = 2
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
@@ -58,11 +57,13 @@ class Lemma(WordTask):
         edits = [(case, trees.add(*pair)) for case, *pair in labels[self.name]]
         self._apply = lru_cache(maxsize=1 << 16)(partial(_apply, trees, edits))
         self._known: frozenset[str] = frozenset(*labels.get(_KNOWN, ()))
-        endings = _Endings(labels[self.name], self._apply, self._known)
+        endings = ClassEndings(labels[self.name], self._apply, self._known)
         self._bonuses = lru_cache(maxsize=1 << 16)(endings.bonuses)
         self._separable = _separable_verbs(labels)
-        if self._separable.verbs and Dep.is_learned(labels) and Dep.name in settings.tasks:
-            self.needs = (Dep.name,)
+        self._rules = EndingRules(labels.get(_RULES, ()))
+        self._by_rule = lru_cache(maxsize=1 << 16)(self._rules.lemmas)
+        useful = {Pos.name: _RULES in labels, Dep.name: bool(self._separable.verbs)}
+        self.needs = tuple(it for it in settings.tasks if useful.get(it) and it in labels)
 
     @classmethod
     def value(cls, token: Token) -> str | None:
@@ -70,7 +71,8 @@ class Lemma(WordTask):
 
     @classmethod
     def label(cls, word: str, value: str) -> list[str]:
-        word, value = normalized(word)[-_LONGEST:], normalized(value)[-_LONGEST:]
+        # Finding an edit tree takes time quadratic in the word's length.
+        word, value = normalized(word)[-LONGEST:], normalized(value)[-LONGEST:]
         case = next(case for case, change in _CASES.items() if change(value) == value)
         return [case, word, value] if case == "kept" else [case, word.lower(), value.lower()]
 
@@ -90,12 +92,24 @@ class Lemma(WordTask):
         }
         lemmas = set(map(normalized, lemmas)).union(*known.get(_KNOWN, ()))
         more = {_KNOWN: [sorted(lemmas)]}
+        # Rules from a few corrections would outweigh what a parser without any has learned.
+        if _RULES in known or cls.name not in known:
+            rules = EndingRules(known.get(_RULES, ())).with_those_of(cls._examples(sentences)).rules
+            more |= {_RULES: rules} if rules else {}
         separable = _separable_verbs(known).with_those_of(
             (each.words, each.gold[cls.name], each.gold.get(Dep.name, ())) for each in sentences
         )
         if separable.verbs:
             more[_SEPARABLE] = [sorted(separable.particles), sorted(separable.verbs)]
         return labels and labels | more
+
+    @classmethod
+    def _examples(cls, sentences: Iterable[Sentence]) -> Iterator[tuple[str, str, str]]:
+        for each in sentences:
+            if Pos.name in each.gold and not each.is_taught:
+                for pos, (word, lemma) in zip(each.gold[Pos.name], cls._pairs(each), strict=True):
+                    if pos and lemma:
+                        yield pos, _plain(normalized(word)), _plain(normalized(lemma))
 
     @classmethod
     def _pairs(cls, sentence: Sentence) -> Iterable[tuple[str, Any]]:
@@ -108,11 +122,19 @@ class Lemma(WordTask):
             normalized(word) or word for sentence in batch.sentences for word in sentence.words
         ]
         lemmas = list(map(self._apply, words, scores.argmax(axis=1).tolist()))
-        particles = _particles(batch) if self.needs else {}
-        unknown = (place for place, lemma in enumerate(lemmas) if lemma not in self._known)
-        doubtful = {place: words[place] for place in (*unknown, *particles)}
+        particles = _particles(batch) if Dep.name in self.needs else {}
+        ruled: list[Sequence[str]] = [()] * len(words)
+        if Pos.name in self.needs:
+            ruled = list(map(self._by_rule, chain(*batch.answers[Pos.name]), map(_plain, words)))
+        doubtful = {
+            place: words[place]
+            for place, (lemma, own) in enumerate(zip(lemmas, ruled, strict=True))
+            if lemma not in self._known or place in particles or (own and _plain(lemma) not in own)
+        }
         for place, ranking in self._rankings(scores, doubtful):
-            lemmas[place] = self._best_lemma(words[place], ranking, place in particles)
+            lemmas[place] = self._best_lemma(
+                words[place], ranking, ruled[place], place in particles
+            )
         for place, particle in particles.items():
             lemmas[place] = self._separable.joined(particle, lemmas[place] or "")
         if self._separable.verbs:
@@ -147,50 +169,26 @@ class Lemma(WordTask):
                     lemmas[place] = particles[place] + verb
                     break
 
-    def _best_lemma(self, word: str, ranking: _Ranking, has_particle: bool) -> str:
+    def _best_lemma(
+        self, word: str, ranking: _Ranking, ruled: Sequence[str], has_particle: bool
+    ) -> str:
         """If no tree fits the word, it stays."""
-        unknown, floor = None, -math.inf
+        best, highest = word, -math.inf
         for score, number in ranking:
-            if score < floor:
+            if score + _KNOWN_BONUS + _RULE_BONUS * bool(ruled) <= highest:
                 break
             if lemma := self._apply(word, number):
                 lemma = self._separable.bare(word, lemma) if has_particle else lemma
-                if lemma in self._known or (has_particle and lemma in self._separable.verbs):
-                    return lemma
-                if not unknown:
-                    unknown, floor = lemma, score - _KNOWN_BONUS
-        return unknown or word
+                is_known = lemma in self._known or (has_particle and lemma in self._separable.verbs)
+                score += _KNOWN_BONUS * is_known + _RULE_BONUS * (_plain(lemma) in ruled)
+                if score > highest:
+                    best, highest = lemma, score
+        return best
 
 
-class _Endings:
-    """Finds the classes that a word's letters speak for, where the network finds them unlikely.
-
-    A long ending seldom fits by chance: if replacing "-iennent" makes a known lemma of French
-    "tiennent", that is likely to be right.
-    """
-
-    def __init__(
-        self,
-        labels: Iterable[Sequence[str]],
-        apply: Callable[[str, int], str | None],
-        known: frozenset[str],
-    ) -> None:
-        self._apply, self._known = apply, known
-        self._classes: dict[str, list[tuple[int, str]]] = {}
-        for number, (_, word, lemma) in enumerate(labels):
-            stem = commonprefix([word, lemma])  # noqa: RUF071 (these are words, not paths)
-            ending = word.removeprefix(stem).lower()
-            self._classes.setdefault(ending, []).append((number, word.lower()))
-
-    def bonuses(self, word: str) -> list[tuple[int, float]]:
-        """With the numbers of the classes that replace an ending, and so make a known lemma."""
-        lower = word.lower()
-        return [
-            (number, _LETTER_BONUS * (letters - 1) + _SAME_WORD_BONUS * (own == lower))
-            for letters in range(1, min(len(lower), _LONGEST) + 1)
-            for number, own in self._classes.get(lower[-letters:], ())
-            if (letters > 1 or own == lower) and self._apply(word, number) in self._known
-        ]
+def _plain(word: str) -> str:
+    """As the rules have it."""
+    return word.lower().replace("’", "'")
 
 
 def _separable_verbs(labels: Labels) -> SeparableVerbs:

@@ -72,8 +72,9 @@ def _check_sizes(model: ParserModel, bundle: Bundle) -> None:
 def _load_adapters(model: ParserModel, bundle: Bundle, weights: Arrays) -> None:
     tok2vec, manifest = model.get_ref("tok2vec"), bundle.manifest
     name = encoder_settings(tok2vec).name or str(manifest.encoder)
+    revision = manifest.encoder_revision if name == manifest.encoder else None
     try:
-        load_encoder(tok2vec, name, manifest.encoder_revision if name == manifest.encoder else None)
+        load_encoder(tok2vec, name, revision, manifest.spaces_first_word)
     except ModelError as error:
         language, *others = manifest.languages
         if name != manifest.encoder or others or not find_bundle(language, FAST_PARSER):

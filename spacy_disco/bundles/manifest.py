@@ -31,6 +31,8 @@ class Manifest:
     """The pretrained encoder that users fetch, at `encoder_revision` if the hub has that."""
     encoder_revision: str | None
     encoder_fingerprint: dict[str, list[float]]
+    spaces_first_word: bool = False
+    """Whether the encoder reads a sentence's first word with a space before it."""
     network: dict[str, Any]
     """The network's spec: its labels and its calibration."""
     words: list[str] | None = None
@@ -68,10 +70,14 @@ def _to_version_2(fields: Record) -> Record:
 
 
 def _to_version_3(fields: Record) -> Record:
-    """Version 2 had the language and the parser's name only in the name of its folder."""
+    """Version 2 had the language and the parser's name only in the name of its folder.
+
+    Its encoders read every word with a space before it.
+    """
     language, _, parser = fields["folder"].partition("-")
     named = {"languages": [language], "parser": parser or DEFAULT_PARSER, "network": fields["head"]}
-    return {name: value for name, value in fields.items() if name != "head"} | named
+    kept = {name: value for name, value in fields.items() if name != "head"}
+    return kept | named | {"spaces_first_word": fields["encoder"] is not None}
 
 
 VERSIONS = Versions("manifest", [_to_version_2, _to_version_3], ModelError)

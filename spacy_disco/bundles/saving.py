@@ -27,6 +27,7 @@ def save_bundle(model: ParserModel, folder: Path, bits: int | None = None, **abo
         name = fields["encoder"] = about.get("encoder", config["tok2vec"]["name"])
         fields["encoder_revision"] = cached_revision(name)
         fields["encoder_fingerprint"] = encoder.module.pretrained.fingerprint()
+        fields["spaces_first_word"] = encoder.module.pretrained.spaces_first_word
     else:
         fields |= encoder.spec
     for section in (config, config["tok2vec"]):

@@ -1,7 +1,7 @@
 """A pretrained transformer as a tok2vec layer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -63,11 +63,12 @@ class TransformerSettings(EncoderSettings):
 
         return self._adapt(Pretrained.from_description(spec))
 
-    def load(self, name: str, revision: str | None = None) -> "WordEncoder":
+    def load(self, name: str, revision: str | None, spaces_first_word: bool) -> "WordEncoder":
         require("torch", "transformers")
         from ..parser.encoders.pretrained import Pretrained
 
-        return self._adapt(Pretrained.load(name, self.dropout, revision))
+        pretrained = Pretrained.load(name, self.dropout, revision)
+        return self._adapt(replace(pretrained, spaces_first_word=spaces_first_word))
 
     def set_precision(self, precision: str, encoder: "WordEncoder | None") -> None:
         self.precision = precision
@@ -118,9 +119,11 @@ def set_precision(model: Model[Any, Any], precision: str) -> None:
         shim.set_precision(precision)
 
 
-def load_encoder(model: Tok2Vec, name: str, revision: str | None = None) -> None:
+def load_encoder(
+    model: Tok2Vec, name: str, revision: str | None = None, spaces_first_word: bool = False
+) -> None:
     """Give the layer the pretrained weights of that name or folder, and fresh adapters."""
-    encoder = encoder_settings(model).load(name, revision)
+    encoder = encoder_settings(model).load(name, revision, spaces_first_word)
     shim_of(model).set_module(encoder, encoder.pretrained.describe)
     model.set_dim("nO", encoder.width, force=True)
 

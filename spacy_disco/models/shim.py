@@ -19,7 +19,7 @@ from thinc import compat
 from thinc.api import Model, Optimizer, PyTorchShim, Shim, get_torch_default_device, xp2torch
 
 from ..errors import ModelError
-from ..files.versions import Versions
+from ..files.versions import Record, Versions
 from ..files.writing import replacing
 from .batching import Batcher
 
@@ -27,7 +27,16 @@ if TYPE_CHECKING:
     import torch
     from torch import Tensor
 
-VERSIONS = Versions("file of weights", error=ModelError)
+
+def _to_version_2(header: Record) -> Record:
+    """Version 1's encoders read every word with a space before it."""
+    spec = header["spec"]
+    return (
+        {**header, "spec": {**spec, "spaces_first_word": True}} if "tokenizer" in spec else header
+    )
+
+
+VERSIONS = Versions("file of weights", [_to_version_2], ModelError)
 TRAINING_ONLY = "side_tasks."
 """How the names of the weights start that parsing doesn't use, and that a bundle leaves out."""
 _HEADER = "spacy_disco.header"

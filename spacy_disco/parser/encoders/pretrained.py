@@ -33,6 +33,8 @@ class Pretrained:
     transformer: Any
     tokenizer: Tokenizer
     unknown_id: int
+    spaces_first_word: bool = False
+    """See `PieceCutter`."""
 
     @staticmethod
     def load(name: str, dropout: float, revision: str | None = None) -> "Pretrained":
@@ -65,14 +67,15 @@ class Pretrained:
         with _quiet(), no_init_weights():
             transformer = AutoModel.from_config(config, **_options(config))
         tokenizer = Tokenizer.from_str(description["tokenizer"])
-        return Pretrained(_without_pooler(transformer), tokenizer, description["unknown_id"])
+        cutting = description["unknown_id"], description["spaces_first_word"]
+        return Pretrained(_without_pooler(transformer), tokenizer, *cutting)
 
     def describe(self) -> dict[str, Any]:
         """All but the weights, as plain data."""
         config = json.loads(self.transformer.config.to_json_string(use_diff=False))
         config.pop("_name_or_path", None)
-        tokenizer = self.tokenizer.to_str()
-        return {"config": config, "tokenizer": tokenizer, "unknown_id": self.unknown_id}
+        cutting = {"unknown_id": self.unknown_id, "spaces_first_word": self.spaces_first_word}
+        return {"config": config, "tokenizer": self.tokenizer.to_str(), **cutting}
 
     def fingerprint(self) -> dict[str, list[float]]:
         """A few numbers from each weight that was not trained."""
@@ -102,7 +105,7 @@ class Pretrained:
         config = self.transformer.config
         positions = getattr(config, "max_position_embeddings", -1) - first_position(config)
         limit = positions if 0 < positions < _MAX_PIECES else _MAX_PIECES
-        return PieceCutter(self.tokenizer, self.unknown_id, limit)
+        return PieceCutter(self.tokenizer, self.unknown_id, limit, self.spaces_first_word)
 
 
 def cached_revision(name: str) -> str | None:

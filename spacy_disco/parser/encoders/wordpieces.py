@@ -22,9 +22,15 @@ class Pieces:
 
 
 class PieceCutter:
-    """Cuts each word as if a space came before it, so text and treebanks are cut alike."""
+    """Cuts each word as if a space came before it, so text and treebanks are cut alike.
 
-    def __init__(self, tokenizer: Tokenizer, unknown_id: int, max_pieces: int) -> None:
+    The first word of a window has none, as in pretraining: with one, RoBERTa hardly sees the word.
+    Weights that were trained with that space need `spaces_first_word`.
+    """
+
+    def __init__(
+        self, tokenizer: Tokenizer, unknown_id: int, max_pieces: int, spaces_first_word: bool
+    ) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # A word spelled "[SEP]" is only a word.
@@ -33,18 +39,20 @@ class PieceCutter:
         self.opening: list[int] = frame.ids[: inside[0]]
         self.closing: list[int] = frame.ids[inside[-1] + 1 :]
         self.room = max_pieces - len(self.closing)
+        self._before_first = " " * spaces_first_word
         self._cut = lru_cache(maxsize=1 << 16)(partial(_cut, tokenizer, unknown_id))
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> Pieces:
         pieces = Pieces()
         for words in sentences:
             start = None
-            for ids in map(self._cut, words):
+            for word in words:
+                ids = self._cut(" " + word)
                 if start is not None and len(pieces.ids) - start + len(ids) > self.room:
                     self._close(pieces, start)
                     start = None
                 if start is None:
-                    start = len(pieces.ids)
+                    start, ids = len(pieces.ids), self._cut(self._before_first + word)
                     pieces.ids.extend(self.opening)
                 pieces.firsts.append(len(pieces.ids))
                 pieces.ids.extend(ids)
@@ -58,8 +66,8 @@ class PieceCutter:
         pieces.lengths.append(len(pieces.ids) - start)
 
 
-def _cut(tokenizer: Tokenizer, unknown_id: int, word: str) -> list[int]:
-    ids: list[int] = tokenizer.encode(" " + word, add_special_tokens=False).ids
+def _cut(tokenizer: Tokenizer, unknown_id: int, text: str) -> list[int]:
+    ids: list[int] = tokenizer.encode(text, add_special_tokens=False).ids
     if len(ids) > _MAX_PIECES_PER_WORD:
         ids = ids[: _MAX_PIECES_PER_WORD - 2] + ids[-2:]
     return ids or [unknown_id]

@@ -63,7 +63,9 @@ class TransformerSettings(EncoderSettings):
 
         return self._adapt(Pretrained.from_description(spec))
 
-    def load(self, name: str, revision: str | None, spaces_first_word: bool) -> "WordEncoder":
+    def load(
+        self, name: str, revision: str | None = None, spaces_first_word: bool = False
+    ) -> "WordEncoder":
         require("torch", "transformers")
         from ..parser.encoders.pretrained import Pretrained
 

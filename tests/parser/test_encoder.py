@@ -1,14 +1,21 @@
+import json
 import shutil
 
+import numpy
 import pytest
+import safetensors.numpy
 import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from spacy_disco import ModelError
+from spacy_disco.models.encoder import build_transformer_encoder
+from spacy_disco.models.shim import shim_of
 from spacy_disco.parser.encoders.frozen_cache import FrozenCache
 from spacy_disco.parser.encoders.int8 import Int8Matrix
 from spacy_disco.parser.encoders.precision import choose_dtype
 from spacy_disco.parser.encoders.pretrained import Pretrained, cached_revision
 from spacy_disco.parser.encoders.transformer import WordEncoder
+from spacy_disco.parser.encoders.wordpieces import PieceCutter
 from spacy_disco.parser.layers.common import BiLSTM
 
 from ..tiny import save_transformer
@@ -37,6 +44,27 @@ def test_a_batch_equals_the_plain_transformer_on_each_sentence(kind, tmp_path):
         states = plain(torch.tensor([pieces.ids])).last_hidden_state[0]
         wanted.append(torch.cat([states[pieces.firsts], states[pieces.lasts]], dim=1))
     torch.testing.assert_close(encoder(SENTENCES), torch.cat(wanted), atol=1e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("is_spaced", "wanted"), [(False, "a Ġa a"), (True, "Ġa Ġa Ġa")])
+def test_a_windows_first_word_has_no_space_before_it(is_spaced, wanted):
+    tokenizer = Tokenizer(models.WordLevel({"a": 0, "Ġa": 1}, "a"))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    pieces = PieceCutter(tokenizer, 0, 2, is_spaced)([["a", "a", "a"]])
+    assert " ".join(map(tokenizer.id_to_token, pieces.ids)) == wanted
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_weights_keep_their_way_of_cutting(transformer_folder, version):
+    model = build_transformer_encoder(str(transformer_folder)).initialize()
+    weights = shim_of(model)._stored()
+    header = json.loads(weights["spacy_disco.header"].tobytes()) | {"version": version}
+    if version == 1:
+        del header["spec"]["spaces_first_word"]
+    weights["spacy_disco.header"] = numpy.frombuffer(json.dumps(header).encode(), numpy.uint8)
+    loaded = shim_of(model).from_bytes(safetensors.numpy.save(weights))
+    again = loaded.from_bytes(loaded.to_bytes())
+    assert again.module.pretrained.spaces_first_word == (version == 1)
 
 
 def test_batches_have_few_lengths_and_the_filling_changes_nothing(transformer_folder):

@@ -21,6 +21,7 @@ from spacy_disco.annotation.storage import note_written
 from spacy_disco.loading import parser_of
 from spacy_disco.models.shim import shim_of
 from spacy_disco.parser.decoding.analysis import Sentence
+from spacy_disco.parser.decoding.endings import EndingRules
 from spacy_disco.parser.settings import Settings
 from spacy_disco.parser.tasks import Batch, WordTask, task_types
 from spacy_disco.parser.tasks.dep import best_heads
@@ -270,6 +271,61 @@ def test_a_curly_apostrophe_gives_the_lemma_of_a_straight_one():
     assert Lemma(Settings(), labels).decode(batch) == [["le", "le"]]
 
 
+def tagged(text):
+    words, pos, lemmas = zip(*(word.split("/") for word in text.split()), strict=True)
+    return Sentence(words, gold={"pos": pos, "lemma": lemmas})
+
+
+INFLECTED = tagged(
+    "noted/VERB/note voted/VERB/vote walked/VERB/walk talked/VERB/talk asked/VERB/ask "
+    "not/PART/not Ann/PROPN/Ann wicked/ADJ/wicked cats/NOUN/cat dogs/NOUN/dog"
+)
+
+
+def lemma_of(word, pos, best, labels):
+    """The network prefers the class of the word `best`."""
+    best = Lemma.class_of_label(Lemma.label(*best.split("/")))
+    row = [2.0 * (Lemma.class_of_label(label) == best) for label in labels["lemma"]]
+    batch = Batch([Sentence([word])], lambda _: numpy.array([row]), answers={"pos": [[pos]]})
+    return Lemma(Settings(tasks=TASKS), labels | {"pos": [[pos]]}).decode(batch)[0][0]
+
+
+@pytest.mark.parametrize(
+    ("word", "pos", "best", "wanted"),
+    [
+        ("noted", "VERB", "asked/ask", "note"),
+        ("quoted", "VERB", "asked/ask", "quote"),
+        ("barked", "VERB", "voted/vote", "bark"),
+        ("naked", "ADJ", "asked/ask", "naked"),
+        ("s", "NOUN", "cats/cat", "s"),
+        ("McKay", "PROPN", "Ann/Ann", "McKay"),
+        ("NASA", "PROPN", "Ann/Ann", "NASA"),
+        ("LONDON", "PROPN", "Ann/Ann", "London"),
+        ("iPads", "NOUN", "cats/cat", "iPad"),
+        ("HENS", "NOUN", "cats/cat", "hen"),
+    ],
+)
+def test_a_words_letters_correct_the_networks_lemma(word, pos, best, wanted):
+    assert lemma_of(word, pos, best, Lemma.collect_labels([INFLECTED], {})) == wanted
+
+
+def test_corrections_add_exceptions_to_the_rules_and_start_none():
+    earlier = Lemma.collect_labels([INFLECTED], {})
+    corrections = [tagged("faked/VERB/fake baked/VERB/bake caked/VERB/cake")]
+    labels = Lemma.collect_labels(corrections, earlier)
+    assert lemma_of("faked", "VERB", "asked/ask", labels) == "fake"
+    assert lemma_of("barked", "VERB", "voted/vote", labels) == "bark"
+    del earlier["lemma.rules"]
+    assert "lemma.rules" not in Lemma.collect_labels(corrections, earlier)
+
+
+@given(st.dictionaries(st.text("ab ", min_size=1, max_size=4), st.text("abc", max_size=4)))
+def test_the_rules_give_each_word_that_they_were_made_from_its_lemma(lemmas):
+    made = EndingRules().with_those_of(("X", *pair) for pair in lemmas.items())
+    rules = EndingRules(made.rules)
+    assert all(lemma in rules.lemmas("X", word) for word, lemma in lemmas.items())
+
+
 def verb_and_particle(verb, particle, lemma=None, idiom=()):
     """The words of an `idiom` depend on the particle."""
     arcs = [Dependency(None, "ROOT"), Dependency(0, "compound:prt")]
@@ -325,8 +381,9 @@ def test_a_participle_gets_its_particle_and_the_lemma_of_the_rest(word, wanted):
 
 
 @pytest.mark.parametrize("tasks", [["lemma", "pos", "dep"], ["dep", "lemma", "pos"]])
-def test_lemmas_are_decoded_after_the_dependencies_wherever_a_config_lists_those(tasks):
-    assert [task.name for task in task_types(Settings(tasks=tasks))][2:] == ["dep", "lemma", "pos"]
+def test_lemmas_are_decoded_after_the_tasks_that_they_read_in_any_config(tasks):
+    *earlier, last = (task.name for task in task_types(Settings(tasks=tasks)))
+    assert last == "lemma" and {"dep", "pos"} < set(earlier)
     assert [task.name for task in task_types(Settings(tasks=["lemma"]))][2:] == ["lemma"]
 
 

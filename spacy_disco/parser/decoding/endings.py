@@ -44,26 +44,16 @@ class EndingRules:
                 return [(word[:cut] + each)[1:] for each in replacements]
         return [word[1:]]
 
-    def has_word(self, pos: str, word: str) -> bool:
-        return (pos, _START + word) in self._replacements
-
     def with_those_of(self, examples: Iterable[tuple[str, str, str]]) -> "EndingRules":
         """From parts of speech, words and lemmas. Old rules stay, and only gain exceptions."""
         seen: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for pos, word, lemma in examples:
             if len(word) < LONGEST:
                 seen[pos][word][lemma] += 1
-        general = self.rules or [
-            [pos, *rule]
-            for pos, words in seen.items()
-            for rule in _general_rules(
-                {
-                    _START + word: _edit(word, max(own, key=own.__getitem__))
-                    for word, own in words.items()
-                }
-            )
-        ]
-        found = EndingRules(general)
+        general = (
+            [pos, *it] for pos, words in seen.items() for it in _general_rules(_edits(words))
+        )
+        found = EndingRules(self.rules or general)
         for pos, words in seen.items():
             for word, counts in words.items():
                 usual = [it for it, n in counts.items() if n >= _LEAST_SHARE * counts.total()]
@@ -88,6 +78,11 @@ def _general_rules(
             longer[word[-len(ending) - 1 :]][word] = edit
         for own, group in longer.items():
             yield from _general_rules(group, own, inherited)
+
+
+def _edits(lemmas: dict[str, Counter[str]]) -> dict[str, _Edit]:
+    """What makes each word's commonest lemma."""
+    return {_START + word: _edit(word, own.most_common(1)[0][0]) for word, own in lemmas.items()}
 
 
 def _edit(word: str, lemma: str) -> _Edit:

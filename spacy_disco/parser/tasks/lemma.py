@@ -31,6 +31,7 @@ _KNOWN_BONUS, _RULE_BONUS = 5.0, 6.0
 """What a lemma gains by being one of the training data's, and by following the rules for endings.
 They are in log-odds, as chosen on dev."""
 _TRIES = 32
+_LONGEST_ACRONYM = 4
 _SHORTEST = 3
 """Of a participle's verb, so that "volgende" is not "vol" and "g"."""
 _Ranking = list[tuple[float, int]]
@@ -60,8 +61,7 @@ class Lemma(WordTask):
         endings = ClassEndings(labels[self.name], self._apply, self._known)
         self._bonuses = lru_cache(maxsize=1 << 16)(endings.bonuses)
         self._separable = _separable_verbs(labels)
-        self._rules = EndingRules(labels.get(_RULES, ()))
-        self._by_rule = lru_cache(maxsize=1 << 16)(self._rules.lemmas)
+        self._by_rule = lru_cache(maxsize=1 << 16)(EndingRules(labels.get(_RULES, ())).lemmas)
         useful = {Pos.name: _RULES in labels, Dep.name: bool(self._separable.verbs)}
         self.needs = tuple(it for it in settings.tasks if useful.get(it) and it in labels)
 
@@ -121,7 +121,7 @@ class Lemma(WordTask):
         words = [
             normalized(word) or word for sentence in batch.sentences for word in sentence.words
         ]
-        lemmas = list(map(self._apply, words, scores.argmax(axis=1).tolist()))
+        lemmas: list[Any] = list(map(self._apply, words, scores.argmax(axis=1).tolist()))
         particles = _particles(batch) if Dep.name in self.needs else {}
         ruled: list[Sequence[str]] = [()] * len(words)
         if Pos.name in self.needs:
@@ -129,17 +129,26 @@ class Lemma(WordTask):
         doubtful = {
             place: words[place]
             for place, (lemma, own) in enumerate(zip(lemmas, ruled, strict=True))
-            if lemma not in self._known or place in particles or (own and _plain(lemma) not in own)
+            if not lemma or (_plain(lemma) not in own if own else lemma not in self._known)
         }
-        for place, ranking in self._rankings(scores, doubtful):
-            lemmas[place] = self._best_lemma(
-                words[place], ranking, ruled[place], place in particles
-            )
+        doubtful |= {place: words[place] for place in particles}
+        for at, ranking in self._rankings(scores, doubtful):
+            lemmas[at] = self._best_lemma(words[at], ranking, ruled[at], at in particles)
         for place, particle in particles.items():
             lemmas[place] = self._separable.joined(particle, lemmas[place] or "")
         if self._separable.verbs:
             self._mend_participles(words, lemmas, scores)
-        return lemmas
+        return [
+            lemma if lemma in self._known else self._with_inner_capitals(word, lemma)
+            for word, lemma in zip(words, lemmas, strict=True)
+        ]
+
+    def _with_inner_capitals(self, word: str, lemma: str) -> str:
+        """The classes of most names would spoil "McDonald" and "NASA"."""
+        is_shouted = word.isupper() and (lemma.islower() or len(word) > _LONGEST_ACRONYM)
+        if word[1:] == word[1:].lower() or (is_shouted and word not in self._known):
+            return lemma
+        return word[: len(lemma)] if word.lower().startswith(lemma.lower()) else lemma
 
     def _rankings(self, scores: Floats, words: dict[int, str]) -> Iterator[tuple[int, _Ranking]]:
         """Of these words, with their places."""

@@ -74,6 +74,20 @@ TREE = tiny.TRAINED_ON[6]
 TEXT = "Gisteren heeft hij een fiets gekocht."
 
 
+@pytest.mark.parametrize("is_spaced", [False, True])
+def test_a_bundle_keeps_its_way_of_cutting_the_first_word(trained, is_spaced, monkeypatch):
+    def encoder_of(nlp):
+        nlp(TEXT)  # Weights are loaded at first use.
+        return shim_of(parser_of(nlp).model.get_ref("tok2vec")).module
+
+    encoder = encoder_of(trained)
+    pretrained = replace(encoder.pretrained, spaces_first_word=is_spaced)
+    monkeypatch.setattr(encoder, "pretrained", pretrained)
+    shutil.rmtree(catalog.BUNDLES / "nl")
+    save_bundle(parser_of(trained).model, catalog.BUNDLES / "nl", languages=["nl"], licence="CC0")
+    assert encoder_of(spacy_disco.load("nl")).pretrained.spaces_first_word == is_spaced
+
+
 @pytest.mark.parametrize("factories", [[], ["disco_reorder"]])
 def test_the_default_config_parses_with_no_training(factories):
     nlp = tiny.pipeline(**{name: {} for name in [*factories, "disco_constituency"]})

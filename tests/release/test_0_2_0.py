@@ -40,6 +40,7 @@ def test_a_bundle(parser, monkeypatch):
     nlp = spacy.blank("nl")
     nlp.add_pipe("disco_constituency", config={"parser": parser, "precision": "float32"})
     assert_parses(nlp, f"pipelines/from-{parser}.json")
+    assert catalog.find_bundle("nl", parser).manifest.spaces_first_word == (parser == "accurate")
 
 
 def test_a_later_version_of_a_component_is_refused():

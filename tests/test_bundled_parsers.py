@@ -91,6 +91,17 @@ def test_the_large_dutch_parser_gives_phrases_lemmas_and_dependencies():
     assert next(doc.noun_chunks).text == "twee mannen"
 
 
+@pytest.mark.slow
+def test_the_large_english_parser_gives_phrases_lemmas_and_dependencies():
+    doc = pipeline("en-large")("Two men came in who nobody knew.")
+    (phrase,) = doc._.disco_tree.constituents("NP", discontinuous=True)
+    assert [span.text for span in phrase.spans] == ["Two men", "who nobody knew"]
+    noun = doc[1]
+    assert (noun.lemma_, noun.pos_, str(noun.morph)) == ("man", "NOUN", "Number=Plur")
+    assert (noun.dep_, noun.head.text) == ("nsubj", "came")
+    assert next(doc.noun_chunks).text == "Two men"
+
+
 def test_german_gives_phrases_lemmas_and_dependencies():
     doc = pipeline("de")("Sie musste beim Amt die Briefe abholen, die niemand wollte.")
     (phrase,) = doc._.disco_tree.constituents("NP", discontinuous=True)

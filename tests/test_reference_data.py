@@ -155,6 +155,7 @@ DEV_TREEBANKS = {
 FLOORS = {
     "af-ud": 81,
     "fr-fast": 84.3,
+    "en-large": 87.4,
     "en": 86,
     "en-fast": 82.7,
     "nl-large": 91.1,

@@ -7,7 +7,7 @@ from spacy_disco.bundles.credit import Source
 from spacy_disco.bundles.manifest import Manifest
 from spacy_disco.training.treebanks.catalog import OPEN_TREEBANKS, open_treebank
 
-from .data import german, german_lemmas
+from .data import english_lemmas, german, german_lemmas
 from .data.text import text_source
 from .data.universal import universal_treebanks
 from .recipe import Recipe, read_recipe
@@ -40,6 +40,7 @@ def sources(recipe: Recipe) -> list[Source]:
         found += (open_treebank(name).source for name in names if name)
         found += map(text_source, part.get("text", ()))
         found += _GERMAN if part["kind"] in ("votes", "commands") else []
+    found += [english_lemmas.SOURCE] if recipe.language == "en" else []
     found += (source for name in recipe.needs for source in sources(read_recipe(name)))
     return list(dict.fromkeys(found))
 

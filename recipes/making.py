@@ -24,14 +24,16 @@ from spacy_disco.files.claim import claim
 from spacy_disco.files.guard import guard
 from spacy_disco.files.writing import replacing, write_whole
 from spacy_disco.loading import parser_of, use_gpu
+from spacy_disco.models.shim import shim_of
+from spacy_disco.parser.tasks.lemma import Lemma
 from spacy_disco.senter.weights import SPLITTERS
 from spacy_disco.training.german.teachers import check_teachers
 from spacy_disco.training.settings import find_config
 
 from . import card
-from .data import german, german_lemmas
+from .data import english_lemmas, german, german_lemmas
 from .data.corpus import split_trees, write_corpus
-from .data.kinds import KINDS
+from .data.kinds import KINDS, dependencies
 from .data.text import text_file
 from .data.variants import VARIANTS
 from .parsing import PARSER, bundle_pipeline, sentence_doc
@@ -78,6 +80,8 @@ def check_recipe(work: Work, recipe: Recipe) -> None:
     if german.SOURCE in card.sources(recipe):
         check_teachers(german.TEACHERS)
         german_lemmas.dictionary()
+    if english_lemmas.SOURCE in card.sources(recipe):
+        english_lemmas.dictionary()
 
 
 class _Making:
@@ -212,6 +216,10 @@ class _Making:
             Example(sentence_doc(nlp, tree.words), tree_to_doc(tree, nlp.vocab))
             for tree in split_trees(self.work, recipe, "calibration")
         )
+        if english_lemmas.SOURCE in card.sources(recipe):
+            network = shim_of(parser_of(nlp).model)
+            entries = list(english_lemmas.entries(dependencies(self.work, "en")))
+            network.annotate("labels", Lemma.with_dictionary(network.spec["labels"], entries))
         keys = ("name", "licence", "credit", "url")
         sources = [{key: getattr(each, key) for key in keys} for each in card.sources(recipe)]
         about = {key: getattr(recipe, key) for key in ("languages", "parser", "licence", "bits")}

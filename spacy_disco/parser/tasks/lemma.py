@@ -103,6 +103,13 @@ class Lemma(WordTask):
             more[_SEPARABLE] = [sorted(separable.particles), sorted(separable.verbs)]
         return labels and labels | more
 
+    @staticmethod
+    def with_dictionary(labels: Labels, entries: Sequence[tuple[str, str, str]]) -> Labels:
+        """A trained parser's labels, with these parts of speech, lower-case words and lemmas."""
+        known = {lemma for _, _, lemma in entries}.union(*labels.get(_KNOWN, ()))
+        rules = EndingRules(labels.get(_RULES, ())).with_those_of(entries).rules
+        return labels | {_KNOWN: [sorted(known)], _RULES: rules}
+
     @classmethod
     def _examples(cls, sentences: Iterable[Sentence]) -> Iterator[tuple[str, str, str]]:
         for each in sentences:
@@ -129,7 +136,7 @@ class Lemma(WordTask):
         doubtful = {
             place: words[place]
             for place, (lemma, own) in enumerate(zip(lemmas, ruled, strict=True))
-            if not lemma or (_plain(lemma) not in own if own else lemma not in self._known)
+            if not lemma or not self._is_plausible(lemma, own)
         }
         doubtful |= {place: words[place] for place in particles}
         for at, ranking in self._rankings(scores, doubtful):
@@ -142,6 +149,10 @@ class Lemma(WordTask):
             lemma if lemma in self._known else self._with_inner_capitals(word, lemma)
             for word, lemma in zip(words, lemmas, strict=True)
         ]
+
+    def _is_plausible(self, lemma: str, ruled: Sequence[str]) -> bool:
+        """Without rules, as in the Dutch parsers, any known lemma is."""
+        return _plain(lemma) in ruled if ruled else lemma in self._known
 
     def _with_inner_capitals(self, word: str, lemma: str) -> str:
         """The classes of most names would spoil "McDonald" and "NASA"."""
@@ -192,6 +203,8 @@ class Lemma(WordTask):
                 score += _KNOWN_BONUS * is_known + _RULE_BONUS * (_plain(lemma) in ruled)
                 if score > highest:
                     best, highest = lemma, score
+        if best.islower() and _plain(best) not in ruled:  # No class may make "flee" of "fled".
+            return next((lemma for lemma in ruled if lemma in self._known), best)
         return best
 
 

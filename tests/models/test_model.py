@@ -111,9 +111,9 @@ def test_averaged_weights_are_used_and_taken_back():
 
 def test_weights_of_a_later_format_are_refused(nlp, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(shim.VERSIONS, "migrations", [dict])
+        patch.setattr(shim.VERSIONS, "migrations", [*shim.VERSIONS.migrations, dict])
         nlp.to_disk(tmp_path)
-    with pytest.raises(ModelError, match="safetensors: the file of weights has version 2"):
+    with pytest.raises(ModelError, match="safetensors: the file of weights has version 3"):
         spacy.load(tmp_path)
 
 

@@ -16,6 +16,8 @@ from .trees import TreeDecoder, TreeScores
 NO_EDGE = 0
 GATE = -2.0
 """The log-odds of having a secondary parent, above which a fast parser scores a node's parents."""
+_SUBJECT = "SBJ"
+"""In Penn trees a clause has one, while it may share several modifiers."""
 
 
 class NodeScores(Protocol):
@@ -74,8 +76,11 @@ def _edges(scores: NodeScores, nodes: Nodes, labels: Labels) -> list[list[Second
     """For each tree, by child and then by parent."""
     edges: list[list[SecondaryEdge]] = [[] for _ in nodes.lengths]
     if labels["secondary"] and len(pairs := nodes.pairs(scores.children() > 0)):
-        best = scores.edges(pairs).argmax(axis=1)
-        pairs, best = pairs[best != NO_EDGE, :2], best[best != NO_EDGE]
+        logits = scores.edges(pairs)
+        rows = (logits.argmax(axis=1) != NO_EDGE).nonzero()[0]
+        chosen = numpy.asarray(logits[rows])
+        kept = _with_single_subjects(pairs[rows, 1], chosen, labels)
+        pairs, best = pairs[rows[kept], :2], chosen[kept].argmax(axis=1)
         trees = nodes.offsets.searchsorted(pairs[:, 0], "right") - 1
         own = (pairs - nodes.offsets[trees, None]).tolist()
         for tree, (child, parent), name in zip(trees, own, best, strict=True):
@@ -83,3 +88,15 @@ def _edges(scores: NodeScores, nodes: Nodes, labels: Labels) -> list[list[Second
                 SecondaryEdge(child, parent, labels["secondary"][name - 1][0] or None)
             )
     return edges
+
+
+def _with_single_subjects(parents: Integers, logits: Floats, labels: Labels) -> list[int]:
+    """The edges to keep: of a clause's subjects, only the likeliest."""
+    best, odds = logits.argmax(axis=1), logits.max(axis=1) - logits[:, NO_EDGE]
+    subjects, others = {}, []
+    for row in odds.argsort(kind="stable").tolist():
+        if labels["secondary"][best[row] - 1][0] == _SUBJECT:
+            subjects[parents[row]] = row
+        else:
+            others.append(row)
+    return sorted([*subjects.values(), *others])

@@ -32,7 +32,7 @@ from .universal import (
     with_whole_tokens,
     without_lemmas_of_pieces,
 )
-from .variants import VARIANTS
+from .variants import VARIANTS, english_headlines
 
 _ATTRIBUTES = ["TAG", "SENT_START", "LEMMA", "MORPH", "POS", "HEAD", "DEP"]
 _LONGEST = 150
@@ -174,14 +174,16 @@ def _write_docs(docs: Iterable[Doc], path: Path) -> None:
 
 
 def _student_text(work: Work, recipe: Recipe, held: HeldOut) -> list[str]:
-    """The teacher labels the recased lines as they are."""
+    """The teacher labels the retyped lines as they are."""
     lines, random = draw_lines(work, recipe.text, avoid=held), Random(0)
-    return lines + [
+    recased = [
         recase(line)
         for name, recase in _RECASED.items()
         for line in lines
         if random.random() < recipe.variants.get(name, 0) / 2
     ]
+    headlines = english_headlines(lines, random) if "title_case" in recipe.variants else ()
+    return [*lines, *recased, *(line for line in headlines if line not in held)]
 
 
 def _write_lines(lines: Iterable[str], path: Path) -> None:

@@ -1,12 +1,18 @@
 """Other ways in which people type the same sentence. Each gives `None` where it doesn't apply."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Iterator
+from random import Random
 
 from spacy_disco import Tree
 from spacy_disco.transforms import remove_words
 
 _PENN_ARTICLES = ("a", "an", "the")
 _LONGEST_HEADLINE = 16
+_UNLIKE_A_HEADLINE = re.compile(
+    r"\b(i|you|he|she|it|we|they|there|this|that|these|is|are|was|were|tom)\b|[.?!\"]",
+    re.IGNORECASE,
+)
 
 
 def capitals(tree: Tree) -> Tree:
@@ -36,6 +42,16 @@ def title_case(tree: Tree) -> Tree | None:
 VARIANTS: dict[str, Callable[[Tree], Tree | None]] = {
     variant.__name__: variant for variant in (capitals, lower_case, headline, title_case)
 }
+
+
+def english_headlines(lines: Iterable[str], random: Random) -> Iterator[str]:
+    """Raw text's short statements with no pronoun or copula, typed in a way that headlines are."""
+    for line in lines:
+        text = line.removesuffix(".")
+        words = [word for word in text.split() if word.lower() not in _PENN_ARTICLES]
+        if 3 < len(words) <= _LONGEST_HEADLINE and not _UNLIKE_A_HEADLINE.search(text):
+            title = " ".join(_capital(word) if len(word) > 3 else word for word in words)
+            yield _capital(random.choice([title, title, title.upper(), " ".join(words)]))
 
 
 def capitalized(tree: Tree) -> Tree:

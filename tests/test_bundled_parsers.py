@@ -91,9 +91,9 @@ def test_the_large_dutch_parser_gives_phrases_lemmas_and_dependencies():
     assert next(doc.noun_chunks).text == "twee mannen"
 
 
-@pytest.mark.slow
-def test_the_large_english_parser_gives_phrases_lemmas_and_dependencies():
-    doc = pipeline("en-large")("Two men came in who nobody knew.")
+@pytest.mark.parametrize("name", ["en", pytest.param("en-large", marks=pytest.mark.slow)])
+def test_english_gives_phrases_lemmas_and_dependencies(name):
+    doc = pipeline(name)("Two men came in who nobody knew.")
     (phrase,) = doc._.disco_tree.constituents("NP", discontinuous=True)
     assert [span.text for span in phrase.spans] == ["Two men", "who nobody knew"]
     noun = doc[1]

@@ -98,11 +98,12 @@ def test_french_has_lemmas_and_dependencies():
 @pytest.mark.parametrize(
     ("language", "text", "lemmas"),
     [
+        ("en", "The children sang an old song.", ("child", "sing")),
         ("nl", "De kinderen belden hun moeder op.", ("kind", "opbellen")),
         ("de", "Die Kinder sangen ein altes Lied.", ("Kind", "singen")),
     ],
 )
-def test_dutch_and_german_have_lemmas_and_dependencies(language, text, lemmas):
+def test_they_give_lemmas_and_dependencies(language, text, lemmas):
     noun, verb = pipeline(language)(text)[1:3]
     assert (noun.lemma_, verb.lemma_) == lemmas
     assert (verb.pos_, verb.dep_) == ("VERB", "ROOT")

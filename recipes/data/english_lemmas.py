@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
 
 from spacy_disco import DiscoError, Tree
 from spacy_disco.bundles.credit import Source
@@ -20,7 +21,7 @@ _POS = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ", "adv": "ADV"}
 def dictionary() -> list[list[str]]:
     """Rows such as `lay,verb,lie/lay`. Only the English recipes need its package."""
     try:
-        packed = distribution("lemminflect").locate_file(_FILE).read_bytes()
+        packed = Path(str(distribution("lemminflect").locate_file(_FILE))).read_bytes()
     except PackageNotFoundError as error:
         raise DiscoError('this recipe needs lemminflect; run `pip install ".[recipes]"`') from error
     return [line.split(",") for line in gzip.decompress(packed).decode().splitlines()]

@@ -34,9 +34,7 @@ def headline(tree: Tree) -> Tree | None:
 def title_case(tree: Tree) -> Tree | None:
     """A headline with a capital on each word of more than three letters, as English has them."""
     short = headline(tree)
-    return short and short.replace(
-        words=[_capital(word) if len(word) > 3 else word for word in short.words]
-    )
+    return short and short.replace(words=_titled(short.words))
 
 
 VARIANTS: dict[str, Callable[[Tree], Tree | None]] = {
@@ -50,7 +48,7 @@ def english_headlines(lines: Iterable[str], random: Random) -> Iterator[str]:
         text = line.removesuffix(".")
         words = [word for word in text.split() if word.lower() not in _PENN_ARTICLES]
         if 3 < len(words) <= _LONGEST_HEADLINE and not _UNLIKE_A_HEADLINE.search(text):
-            title = " ".join(_capital(word) if len(word) > 3 else word for word in words)
+            title = " ".join(_titled(words))
             yield _capital(random.choice([title, title, title.upper(), " ".join(words)]))
 
 
@@ -60,6 +58,10 @@ def capitalized(tree: Tree) -> Tree:
 
 def _capital(word: str) -> str:
     return word[0].upper() + word[1:]
+
+
+def _titled(words: Iterable[str]) -> list[str]:
+    return [_capital(word) if len(word) > 3 else word for word in words]
 
 
 def _unstopped(tree: Tree) -> Tree:

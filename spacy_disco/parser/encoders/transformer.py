@@ -9,6 +9,7 @@ import numpy
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from transformers.activations import GELUActivation
 
 from ...errors import ModelError, check_choice
 from ..layers.tensors import to_tensor
@@ -71,6 +72,7 @@ class WordEncoder(nn.Module):
             for linear in self.linears:
                 linear.compute_in(dtype)
             self._prepared_for = (device, dtype)
+            _reuse_freed_memory()
         with autocast(dtype, device, self.training):
             layers = self._last_layers(pieces, device)
         states = layers[0]
@@ -124,12 +126,28 @@ class WordEncoder(nn.Module):
         return run_layers(layers[cached:], states, layout, self.mixed_layers)
 
 
+class _GeluInPlace(nn.Module):
+    """Its input is a layer's largest tensor, and a second one would push it out of the cache."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return nn.functional.gelu(input) if input.requires_grad else torch.ops.aten.gelu_(input)
+
+
+def _reuse_freed_memory() -> None:
+    """Else Linux's allocator returns each layer's memory to the system, and asks for it again.
+
+    It keeps twice the size of the largest block that has been freed, if that was under 32 MB. So
+    this frees such a block, which was never written to.
+    """
+    numpy.empty(31 << 20, numpy.uint8)
+
+
 def _forget_copies(encoder: WordEncoder, keys: object) -> None:
     encoder.forget_copies()
 
 
 def _adapt(transformer: Any, rank: int, frozen: int, with_embeddings: bool) -> list[EncoderLinear]:
-    """Choose what is trained, and put our linear layers in the place of the transformer's."""
+    """Choose what is trained, and put our layers in the place of the transformer's."""
 
     def is_trained(name: str) -> bool:
         layer = _LAYER_NUMBER.search(f".{name}.")
@@ -142,6 +160,8 @@ def _adapt(transformer: Any, rank: int, frozen: int, with_embeddings: bool) -> l
         if type(module) is nn.Linear:
             linears.append(EncoderLinear(module, rank if is_trained(name) else 0))
             transformer.set_submodule(name, linears[-1])
+        elif type(module) is GELUActivation and is_packed(transformer.config):
+            transformer.set_submodule(name, _GeluInPlace())
     if rank and not any(linear.has_adapter for linear in linears):
         raise ModelError("this encoder has no linear layers for adapters; set adapter_rank to 0")
     return linears

@@ -15,7 +15,7 @@ from ..decoding.edge_scores import (
     SPAN_KIND,
     edge_classes,
 )
-from .common import append_vector, at_distances, biaffine, distance_bias
+from .common import Linear, append_vector, at_distances, biaffine, distance_bias
 from .tensors import to_array, to_tensor
 
 
@@ -25,8 +25,8 @@ class ActionScorer(nn.Module):
     def __init__(self, width: int, hidden_width: int, dropout: float) -> None:
         super().__init__()
         self.end = nn.Parameter(torch.zeros(width))
-        self.as_dependent = nn.Linear(width, 2 * hidden_width)
-        self.as_head = nn.Linear(width, 2 * hidden_width)
+        self.as_dependent = Linear(width, 2 * hidden_width)
+        self.as_head = Linear(width, 2 * hidden_width)
         self.biaffine = nn.Parameter(torch.zeros(2, 2, hidden_width + 1, hidden_width))
         self.no_head = nn.Linear(2 * hidden_width, 2)
         nn.init.constant_(self.no_head.bias, 5.0)  # Most words have no head.

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ..decoding.analysis import Floats, Integers
 from ..decoding.edge_scores import IMPOSSIBLE
-from .common import at_distances, distance_bias, length_mask, take_rows
+from .common import Linear, at_distances, distance_bias, length_mask, take_rows
 from .tensors import class_scores, pad_integers, summed_loss, to_array, to_tensor
 
 
@@ -17,11 +17,11 @@ class ArcScorer(nn.Module):
 
     def __init__(self, width: int, hidden_width: int, relations: int, dropout: float) -> None:
         super().__init__()
-        self.roles = nn.Linear(width, 4 * hidden_width)
-        self.query = nn.Linear(hidden_width, hidden_width)
+        self.roles = Linear(width, 4 * hidden_width)
+        self.query = Linear(hidden_width, hidden_width)
         self.root = nn.Linear(hidden_width, 1)
         self.distance = distance_bias(1)
-        self.pair = nn.Linear(3 * hidden_width, hidden_width)
+        self.pair = Linear(3 * hidden_width, hidden_width)
         self.output = nn.Linear(hidden_width, relations)
         self.dropout = nn.Dropout(dropout)
 

@@ -3,15 +3,15 @@
 from torch import Tensor, nn
 
 from ..decoding.analysis import Floats, Integers
-from .common import length_mask
+from .common import Linear, length_mask
 from .tensors import class_scores, summed_loss
 
 
 class Classifier(nn.Module):
     def __init__(self, width: int, classes: int, hidden_width: int = 0) -> None:
         super().__init__()
-        self.hidden = nn.Linear(width, hidden_width) if hidden_width else None
-        self.output = nn.Linear(hidden_width or width, classes)
+        self.hidden = Linear(width, hidden_width) if hidden_width else None
+        self.output = Linear(hidden_width or width, classes)
 
     def forward(self, states: Tensor) -> Tensor:
         """(..., width) -> (..., classes)"""

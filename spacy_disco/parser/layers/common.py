@@ -7,6 +7,33 @@ from ..decoding.analysis import Floats
 from .tensors import to_array
 
 _MAX_DISTANCE = 24
+_HAS_WIDE_ONEDNN = torch.backends.cpu.get_cpu_capability() == "AVX512" and hasattr(
+    torch.ops.mkldnn, "_linear_pointwise"
+)
+_BLOCK = 256
+"""oneDNN gets so many rows at once. It keeps a kernel for each shape, which would fill memory."""
+
+
+class Linear(nn.Linear):
+    """For the larger layers. With AVX-512 it parses through oneDNN, in float32 all the same.
+
+    On AMD's processors that is twice as fast as torch's default, which is Intel's MKL.
+    """
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not (_HAS_WIDE_ONEDNN and input.is_cpu) or torch.is_grad_enabled():
+            return super().forward(input)
+        blocks = input.reshape(-1, self.in_features).split(_BLOCK)
+        products = torch.cat(list(map(self._multiply, blocks)))
+        return products.view(*input.shape[:-1], self.out_features)
+
+    def _multiply(self, rows: Tensor) -> Tensor:
+        missing = _BLOCK - len(rows)
+        if missing > _BLOCK // 2:
+            return super().forward(rows)
+        block = nn.functional.pad(rows, (0, 0, 0, missing)) if missing else rows
+        product = torch.ops.mkldnn._linear_pointwise(block, self.weight, self.bias, "none", [], "")
+        return product[: len(rows)]
 
 
 def length_mask(lengths: Tensor, size: int) -> Tensor:
@@ -71,7 +98,7 @@ class Context(nn.Module):
 
     def __init__(self, input_width: int, width: int, depth: int, dropout: float) -> None:
         super().__init__()
-        self.projection = nn.Linear(input_width, width)
+        self.projection = Linear(input_width, width)
         self.norm = nn.LayerNorm(width)
         self.layers = nn.ModuleList(BiLSTM(width, width // 2) for _ in range(depth))
         self.dropout = nn.Dropout(dropout)

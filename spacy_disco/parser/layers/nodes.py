@@ -12,10 +12,13 @@ from ...trees import Tree
 from ..decoding.analysis import PADDING, Floats, Integers, Labels, numbered
 from ..decoding.nodes import MAX_STEPS, Nodes
 from ..decoding.relations import GATE, NO_EDGE, node_classes
+from .common import Linear
 from .tensors import class_scores, summed_loss, to_array, to_tensor
 
 _ROUNDS = 2
 _EDGE_WIDTH = 48
+_PAIRS_AT_ONCE = 1024
+"""So many stay in a CPU's cache."""
 
 
 class NodeTargets(NamedTuple):
@@ -39,10 +42,10 @@ class NodeScorer(nn.Module):
         self.classes = node_classes(labels)
         self.function_classes = numbered(name for (name,) in labels["functions"])
         self.edge_classes = numbered([None, *(name for (name,) in labels["secondary"])])
-        self.words = nn.Linear(input_width, 3 * width)
+        self.words = Linear(input_width, 3 * width)
         self.labels = nn.Embedding(len(self.classes) + 1, width, padding_idx=0)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(_ROUNDS))
-        self.rounds = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(_ROUNDS))
+        self.rounds = nn.ModuleList(Linear(3 * width, width) for _ in range(_ROUNDS))
         self.functions = nn.Linear(width, len(self.function_classes))
         self.edges = _EdgeScorer(width, len(self.edge_classes)) if labels["secondary"] else None
         self.gate = nn.Linear(width, 1) if self.edges and gates_edges else None
@@ -118,14 +121,15 @@ class _EdgeScorer(nn.Module):
 
     def forward(self, vectors: Tensor, pairs: Integers) -> Tensor:
         """(nodes, width), (pairs, 3) -> (pairs, classes)"""
-        children, parents, ways = to_tensor(pairs, vectors.device).unbind(dim=1)
+        roles, rows = self.roles(vectors).chunk(4, dim=1), to_tensor(pairs, vectors.device)
+        parts = rows.split(_PAIRS_AT_ONCE) if vectors.is_cpu and not self.training else [rows]
+        return torch.cat([self._classify(roles, part) for part in parts])
+
+    def _classify(self, roles: Sequence[Tensor], pairs: Tensor) -> Tensor:
+        children, parents, ways = pairs.unbind(dim=1)
         child, child_gate, parent, parent_gate = (
             role.index_select(0, rows)
-            for role, rows in zip(
-                self.roles(vectors).chunk(4, dim=1),
-                (children, children, parents, parents),
-                strict=True,
-            )
+            for role, rows in zip(roles, (children, children, parents, parents), strict=True)
         )
         hidden = torch.addcmul(child + parent + self.ways(ways), child_gate, parent_gate)
         return self.output(nn.functional.gelu(hidden))

@@ -10,7 +10,7 @@ from ...trees.spans import Chain
 from ..decoding.analysis import Integers, numbered
 from ..decoding.charts import NO_PHRASE
 from .charts import SpanLogits, SpanTargets, all_spans
-from .common import BiLSTM, append_vector, take_rows
+from .common import BiLSTM, Linear, append_vector, take_rows
 from .tensors import summed_loss, to_tensor
 
 _MAX_JUMP = 8
@@ -29,9 +29,9 @@ class SpanScorer(nn.Module):
         self.edges = nn.Parameter(torch.zeros(2, width))
         self.jumps = jump_table(width)
         self.lstm = BiLSTM(width, hidden_width)
-        self.as_first = nn.Linear(width + 2 * hidden_width, 2 * width)
-        self.as_last = nn.Linear(width + 2 * hidden_width, 2 * width)
-        self.output = nn.Linear(width, len(chains))
+        self.as_first = Linear(width + 2 * hidden_width, 2 * width)
+        self.as_last = Linear(width + 2 * hidden_width, 2 * width)
+        self.output = Linear(width, len(chains))
         with torch.no_grad():
             self.output.bias[NO_PHRASE] = 6.0  # Most spans are no phrase.
         self.dropout = nn.Dropout(dropout)

@@ -16,8 +16,8 @@ from .trees import TreeDecoder, TreeScores
 NO_EDGE = 0
 GATE = -2.0
 """The log-odds of having a secondary parent, above which a fast parser scores a node's parents."""
-_SUBJECT = "SBJ"
-"""In Penn trees a clause has one, while it may share several modifiers."""
+_SUBJECTS = ("SBJ", "su")
+"""In Penn and Alpino trees a clause has one, while it may share several modifiers."""
 
 
 class NodeScores(Protocol):
@@ -77,10 +77,10 @@ def _edges(scores: NodeScores, nodes: Nodes, labels: Labels) -> list[list[Second
     edges: list[list[SecondaryEdge]] = [[] for _ in nodes.lengths]
     if labels["secondary"] and len(pairs := nodes.pairs(scores.children() > 0)):
         logits = scores.edges(pairs)
-        rows = (logits.argmax(axis=1) != NO_EDGE).nonzero()[0]
-        chosen = numpy.asarray(logits[rows])
-        kept = _with_single_subjects(pairs[rows, 1], chosen, labels)
-        pairs, best = pairs[rows[kept], :2], chosen[kept].argmax(axis=1)
+        best = logits.argmax(axis=1)
+        rows = (best != NO_EDGE).nonzero()[0]
+        rows = rows[_with_single_subjects(pairs[rows, 1], numpy.asarray(logits[rows]), labels)]
+        pairs, best = pairs[rows, :2], best[rows]
         trees = nodes.offsets.searchsorted(pairs[:, 0], "right") - 1
         own = (pairs - nodes.offsets[trees, None]).tolist()
         for tree, (child, parent), name in zip(trees, own, best, strict=True):
@@ -95,7 +95,7 @@ def _with_single_subjects(parents: Integers, logits: Floats, labels: Labels) -> 
     best, odds = logits.argmax(axis=1), logits.max(axis=1) - logits[:, NO_EDGE]
     subjects, others = {}, []
     for row in odds.argsort(kind="stable").tolist():
-        if labels["secondary"][best[row] - 1][0] == _SUBJECT:
+        if labels["secondary"][best[row] - 1][0] in _SUBJECTS:
             subjects[parents[row]] = row
         else:
             others.append(row)

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import numpy
+import pytest
 
 from spacy_disco import Tree
 from spacy_disco.parser.decoding.nodes import Nodes
@@ -25,10 +26,11 @@ def edges_found(function, odds):
     return {edge.child for edge in edges}
 
 
-def test_a_clause_gets_only_its_likeliest_subject():
-    assert edges_found("SBJ", {WE: 1, HER: 2}) == {HER}
-    assert edges_found("SBJ", {WE: 2, HER: 1}) == {WE}
-    assert edges_found("SBJ", {WE: -1, HER: -2}) == set()
+@pytest.mark.parametrize("subject", ["SBJ", "su"])
+def test_a_clause_gets_only_its_likeliest_subject(subject):
+    assert edges_found(subject, {WE: 1, HER: 2}) == {HER}
+    assert edges_found(subject, {WE: 2, HER: 1}) == {WE}
+    assert edges_found(subject, {WE: -1, HER: -2}) == set()
 
 
 def test_a_clause_may_share_several_modifiers():

@@ -15,7 +15,8 @@ from .plotting import COLOURS, GREY, GRID, Plot
 
 _SLOWEST, _FASTEST = 0.15, 80
 _LOWEST, _HIGHEST = 75, 95
-_LABEL_SHIFTS = {"large": (0, 0.04), "accurate": (-0.03, -0.04), "fast": (0.06, -0.015)}
+_LABEL_SHIFTS = {"large": (-0.06, -0.015), "accurate": (-0.03, -0.04), "fast": (0.06, -0.015)}
+_LINE = 0.055
 
 
 def main(page: Path, output: Path) -> None:
@@ -29,6 +30,7 @@ def main(page: Path, output: Path) -> None:
     plot.text(-0.03, 1.08, "F1")
     plot.text(0.5, -0.15, "Speed, against the accurate parser's")
     languages: dict[str, list[tuple[float, float]]] = {}
+    labels: list[tuple[float, float]] = []
     for row in _rows(page):
         name, x = row["Parser"].replace("`", ""), _x(float(row["Speed"].rstrip("×")))
         if not row["F1"][:1].isdigit():
@@ -40,7 +42,11 @@ def main(page: Path, output: Path) -> None:
         colour = COLOURS[list(languages).index(language)]
         plot.dot(x, y, colour)
         right, up = _LABEL_SHIFTS[kind]
-        plot.text(x + right, y + up, name, colour)
+        x, y = x + right, y + up
+        while any(math.dist((x, y), label) < _LINE for label in labels):
+            y -= _LINE / 10
+        labels.append((x, y))
+        plot.text(x, y, name, colour)
     for points, colour in zip(languages.values(), COLOURS, strict=False):
         plot.line(points, colour)
     plot.save(output)

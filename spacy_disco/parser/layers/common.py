@@ -1,5 +1,7 @@
 """Layers that several tasks use."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
@@ -34,6 +36,12 @@ class Linear(nn.Linear):
         block = nn.functional.pad(rows, (0, 0, 0, missing)) if missing else rows
         product = torch.ops.mkldnn._linear_pointwise(block, self.weight, self.bias, "none", [], "")
         return product[: len(rows)]
+
+
+def in_parts(score: Callable[[Tensor], Tensor], rows: Tensor, size: int, is_train: bool) -> Tensor:
+    """`score(rows)`. Parsing on a CPU takes `size` rows at a time, so that they stay in cache."""
+    parts = rows.split(size) if rows.is_cpu and not is_train else [rows]
+    return torch.cat(list(map(score, parts)))
 
 
 def length_mask(lengths: Tensor, size: int) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy
@@ -12,13 +13,12 @@ from ...trees import Tree
 from ..decoding.analysis import PADDING, Floats, Integers, Labels, numbered
 from ..decoding.nodes import MAX_STEPS, Nodes
 from ..decoding.relations import GATE, NO_EDGE, node_classes
-from .common import Linear
+from .common import Linear, in_parts
 from .tensors import class_scores, summed_loss, to_array, to_tensor
 
 _ROUNDS = 2
 _EDGE_WIDTH = 48
 _PAIRS_AT_ONCE = 1024
-"""So many stay in a CPU's cache."""
 
 
 class NodeTargets(NamedTuple):
@@ -122,8 +122,7 @@ class _EdgeScorer(nn.Module):
     def forward(self, vectors: Tensor, pairs: Integers) -> Tensor:
         """(nodes, width), (pairs, 3) -> (pairs, classes)"""
         roles, rows = self.roles(vectors).chunk(4, dim=1), to_tensor(pairs, vectors.device)
-        parts = rows.split(_PAIRS_AT_ONCE) if vectors.is_cpu and not self.training else [rows]
-        return torch.cat([self._classify(roles, part) for part in parts])
+        return in_parts(partial(self._classify, roles), rows, _PAIRS_AT_ONCE, self.training)
 
     def _classify(self, roles: Sequence[Tensor], pairs: Tensor) -> Tensor:
         children, parents, ways = pairs.unbind(dim=1)

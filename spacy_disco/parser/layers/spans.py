@@ -1,6 +1,7 @@
 """Phrases as spans over word vectors that were put in a new order."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -10,12 +11,11 @@ from ...trees.spans import Chain
 from ..decoding.analysis import Integers, numbered
 from ..decoding.charts import NO_PHRASE
 from .charts import SpanLogits, SpanTargets, all_spans
-from .common import BiLSTM, Linear, append_vector, take_rows
+from .common import BiLSTM, Linear, append_vector, in_parts, take_rows
 from .tensors import summed_loss, to_tensor
 
 _MAX_JUMP = 8
 _SPANS_AT_ONCE = 256
-"""So many stay in a CPU's cache."""
 
 
 class SpanScorer(nn.Module):
@@ -52,8 +52,8 @@ class SpanScorer(nn.Module):
 
         spans = all_spans(lengths, size)
         rows = spans[:, :1] * size + spans[:, 1:]
-        parts = rows.split(_SPANS_AT_ONCE) if states.is_cpu and not self.training else [rows]
-        return torch.cat([self._classify(firsts, lasts, part) for part in parts]), spans
+        classify = partial(self._classify, firsts, lasts)
+        return in_parts(classify, rows, _SPANS_AT_ONCE, self.training), spans
 
     def predict(self, states: Tensor, lengths: Tensor, *ordered: Integers) -> SpanLogits:
         return SpanLogits(self(*in_orders(states, lengths, *ordered))[0])
